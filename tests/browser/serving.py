@@ -17,15 +17,31 @@ def free_port():
 def serve(folder, *options, **environment):
     """Start the `moduscape` command in `folder`, and give its address."""
     port = free_port()
+    command = ["moduscape", "--no-browser", "--port", str(port), *options]
+    with _listening(command, port, folder, environment) as address:
+        yield address
 
+
+@contextlib.contextmanager
+def serve_empty_app(folder):
+    """A Streamlit app with the title "Empty" and nothing else, to compare with."""
+    port = free_port()
+    (folder / "empty.py").write_text("import streamlit as st\nst.title('Empty')")
+    flags = ["headless=true", f"port={port}", "address=127.0.0.1", "fileWatcherType=none"]
+    command = ["streamlit", "run", "empty.py", *(f"--server.{flag}" for flag in flags)]
+    with _listening([*command, "--browser.gatherUsageStats=false"], port, folder, {}) as address:
+        yield address
+
+
+@contextlib.contextmanager
+def _listening(command, port, folder, environment):
     def listens():
         assert server.poll() is None, "The server stopped"
         with socket.socket() as client:
             return client.connect_ex(("127.0.0.1", port)) == 0
 
-    command = [sys.executable, "-m", "moduscape", "--no-browser", "--port", str(port), *options]
     environment = {**os.environ, "MODUSCAPE_HOME": str(folder / "home"), **environment}
-    server = subprocess.Popen(command, cwd=folder, env=environment)
+    server = subprocess.Popen([sys.executable, "-m", *command], cwd=folder, env=environment)
     try:
         wait_until(listens)
         yield f"http://127.0.0.1:{port}"
