@@ -4,9 +4,10 @@ from pathlib import Path
 
 import streamlit as st
 from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
 
 from moduscape.ui.access import Doorkeeper
-from moduscape.ui.lifespan import lifespan
+from moduscape.ui.lifespan import lifespan, once_loaded
 
 ROOT = Path(__file__).parent
 ICONS = {
@@ -30,8 +31,11 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Moduscape")
-    page.run()
+    with once_loaded():
+        page.run()
 
 
+# Streamlit would send its 8 MB of scripts unpacked, to a whole class at once.
+middleware = [Middleware(Doorkeeper), Middleware(GZipMiddleware, compresslevel=1)]
 # Without st.App, a first visit straight to /cluster would skip this file.
-app = st.App(main, lifespan=lifespan, middleware=[Middleware(Doorkeeper)])
+app = st.App(main, lifespan=lifespan, middleware=middleware)

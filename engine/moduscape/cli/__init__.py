@@ -1,5 +1,6 @@
 """The `moduscape` command. Heavy imports wait until a command needs them."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,8 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # With the default of 700, a tenth of the start-up goes to searching new modules for garbage.
+    gc.set_threshold(50_000)
     options = parse(sys.argv[1:] if arguments is None else list(arguments))
     if options.command is None:
         from moduscape.cli.dashboard import serve

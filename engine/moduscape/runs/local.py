@@ -26,12 +26,13 @@ class LocalExecutor:
     def __init__(self, cache_folder: Path, lanes: dict[Lane, int] | None = None) -> None:
         self._lanes = lanes or default_lanes()
         self._lines = {lane: Line() for lane in self._lanes}
+        self._idle: dict[Lane, list[Worker]] = {lane: [] for lane in self._lanes}
         self._changed = threading.Condition()
         self._closed = threading.Event()
         self._threads = [threading.Thread(target=self._end_abandoned, daemon=True)]
         for lane, count in self._lanes.items():
             for _ in range(count):
-                work = (self._lines[lane], Worker(cache_folder, yields=lane == "long"))
+                work = (lane, Worker(cache_folder, yields=lane == "long"))
                 self._threads.append(threading.Thread(target=self._work, args=work, daemon=True))
         for thread in self._threads:
             thread.start()
@@ -64,9 +65,9 @@ class LocalExecutor:
         for thread in self._threads:
             thread.join()
 
-    def _work(self, line: Line, worker: Worker) -> None:
+    def _work(self, lane: Lane, worker: Worker) -> None:
         with contextlib.closing(worker):
-            while job := self._next(line):
+            while job := self._next(lane, worker):
                 # The future is never marked as running, so that it can be cancelled at any time.
                 with contextlib.suppress(InvalidStateError):
                     try:
@@ -74,10 +75,15 @@ class LocalExecutor:
                     except Exception as error:
                         job.future.set_exception(error)
 
-    def _next(self, line: Line) -> Job[Any] | None:
+    def _next(self, lane: Lane, worker: Worker) -> Job[Any] | None:
+        """The worker that finished last goes first: its libraries and stages are loaded."""
         with self._changed:
+            idle = self._idle[lane]
+            idle.insert(len(idle) if worker.is_running else 0, worker)
             while not self._closed.is_set():
-                if job := line.take():
+                if idle[-1] is worker and (job := self._lines[lane].take()):
+                    idle.pop()
+                    self._changed.notify_all()
                     return job
                 self._changed.wait()
         return None

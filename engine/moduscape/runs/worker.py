@@ -15,7 +15,7 @@ from typing import Any
 import psutil
 from loky.backend import get_context
 
-from moduscape.core.context import Context
+from moduscape.core.context import Context, Progress
 from moduscape.core.errors import Cancelled, MethodError, ModuscapeError
 from moduscape.runs.cache import SharedCache
 from moduscape.runs.jobs import Job, Task, attempt
@@ -34,30 +34,38 @@ class _Finished:
 
 
 class Worker:
-    """One that `yields` runs at low priority, so that pages and quick jobs stay quick."""
+    """Starts with its first job. One that `yields` runs at low priority, so pages stay quick."""
 
     def __init__(self, cache_folder: Path, *, yields: bool) -> None:
         self._cache_folder, self._yields = cache_folder, yields
-        self._start()
+        self._process: Any = None
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None and self._process.is_alive()
 
     def run(self, job: Job[Any]) -> Any:
         """Pass the job's events on until it ends, and return its value or raise its error."""
-        if not self._process.is_alive():
-            self._restart()
+        if not self.is_running:
+            job.hear(Progress("Starting a worker"))
+            self.close()
+            self._start()
         try:
             _send(self._connection, job.task)
             finished = self._follow(job)
         except (EOFError, OSError):
-            self._restart()
+            self.close()
             raise MethodError("The worker was stopped, perhaps for lack of memory.") from None
         if finished.error:
             raise finished.error
         return finished.value
 
     def close(self) -> None:
-        self._process.terminate()
-        self._process.join()
-        self._connection.close()
+        if self._process is not None:
+            self._process.terminate()
+            self._process.join()
+            self._connection.close()
+            self._process = None
 
     def _follow(self, job: Job[Any]) -> _Finished:
         deadline = None
@@ -66,7 +74,7 @@ class Worker:
                 deadline = time.monotonic() + _GRACE_SECONDS
                 _send(self._connection, _CANCEL)
             if deadline and time.monotonic() > deadline:
-                self._restart()
+                self.close()
                 return _Finished(error=Cancelled())
             if self._connection.poll(0.05):
                 message = self._connection.recv()
@@ -90,10 +98,6 @@ class Worker:
         if self._yields:
             with contextlib.suppress(psutil.Error):
                 psutil.Process(self._process.pid).nice(_LOW_PRIORITY)
-
-    def _restart(self) -> None:
-        self.close()
-        self._start()
 
 
 def _send(connection: Connection, message: Any) -> None:

@@ -4,12 +4,17 @@ import contextlib
 import os
 import socket
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
 import streamlit as st
 
 from moduscape.ui.access import ACCESS_KEY, is_loopback
+
+# Without a lifespan, as in tests, there is no loading to wait for.
+_loaded, _page_sent = threading.Event(), threading.Event()
+_loaded.set()
+_SECONDS_FOR_A_VISITOR = 5
 
 
 @contextlib.asynccontextmanager
@@ -19,6 +24,7 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
         host = socket.gethostname() if address in (None, "0.0.0.0", "::") else address
         link = f"http://{host}:{st.get_option('server.port')}/?key={ACCESS_KEY}"
         print(f"\n  Visitors need this link: {link}\n", flush=True)
+    _loaded.clear()
     threading.Thread(target=_warm_up, daemon=True).start()
     yield
     from moduscape.ui.server import server
@@ -26,11 +32,33 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
     server().executor.close()
 
 
-def _warm_up() -> None:
-    """Compute the first result while the browser opens. A visitor joins the job or its cache."""
-    from moduscape.ui.server import server
-    from moduscape.ui.workspace import clustering_task
+@contextlib.contextmanager
+def once_loaded() -> Iterator[None]:
+    """Around every page. Only a visitor who arrives with the server has to wait."""
+    notice = st.empty()
+    if not _loaded.is_set():
+        with notice.container(), st.spinner("Starting Moduscape"):
+            # The browser takes as long over Plotly's code, and loads it for the first chart.
+            blank = {"xaxis": {"visible": False}, "yaxis": {"visible": False}, "height": 10}
+            st.plotly_chart({"data": [{}], "layout": blank}, config={"staticPlot": True})
+            _loaded.wait()
+        notice.empty()
+    yield
+    _page_sent.set()
 
-    workspace = server().fresh("warm-up")
-    server().executor.submit("warm-up", clustering_task(workspace.request))
+
+def _warm_up() -> None:
+    """Load the first page's needs while the browser opens, and the next pages' once it is sent."""
+    try:
+        from moduscape.ui.server import server
+        from moduscape.ui.workspace import clustering_task
+
+        workspace = server().fresh("warm-up")
+        task = clustering_task(workspace.request)
+        _ = workspace.knowledge.organism
+    finally:
+        _loaded.set()
+    _page_sent.wait(_SECONDS_FOR_A_VISITOR)
+    # A visitor joins this job or finds its result in the cache.
+    server().executor.submit("warm-up", task)
     _ = workspace.knowledge.annotations
