@@ -9,9 +9,9 @@ from moduscape.analysis.label_scores import label_scores
 from moduscape.core.arrays import symmetric_adjacency
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
+from moduscape.data.datasets import subnetwork
 from moduscape.data.examples import load_example
 from moduscape.data.loading import load_dataset
-from moduscape.data.networks import subnetwork
 from moduscape.data.proteins.go_features import with_go_features
 from moduscape.data.readers.sets import read_gmt
 from moduscape.methods.learning.training import Adam, Phase

@@ -8,7 +8,7 @@ from moduscape.core.arrays import incidence
 from moduscape.core.clustering import Clustering
 from moduscape.core.context import Context
 from moduscape.core.errors import InputError
-from moduscape.data.networks import subnetwork
+from moduscape.data.datasets import subnetwork
 from moduscape.data.proteins.coverage import coverage
 from moduscape.data.proteins.hit_tables import parse_protein_list
 from moduscape.data.proteins.networks import network_from_list

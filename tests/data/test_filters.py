@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 
 from moduscape.core.errors import SettingsError
+from moduscape.data.datasets import subnetwork
 from moduscape.data.filters import apply_filters, available_filters
-from moduscape.data.networks import network_of, subnetwork
+from moduscape.data.networks import network_of
 from moduscape.data.options import ReadOptions
 from tests.builders import network, networks
 from tests.data.uploads import dropped, edges

@@ -11,7 +11,7 @@ from moduscape.core.arrays import Array, Sparse
 from moduscape.core.codec import storable
 from moduscape.core.dataset import Dataset
 from moduscape.data.annotations import Annotations, with_dictionary
-from moduscape.data.genes import GeneIndex
+from moduscape.data.gene_index import GeneIndex
 from moduscape.data.organisms import ORGANISMS
 
 Texts = tuple[str, ...]

@@ -12,12 +12,8 @@ from moduscape.core.clustering import Clustering
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import InputError
 from moduscape.data.annotations import Annotations, bundled_annotations
-from moduscape.data.genes import (
-    BUNDLED_ORGANISMS,
-    Description,
-    GeneIndex,
-    describe,
-)
+from moduscape.data.gene_index import GeneIndex
+from moduscape.data.genes import BUNDLED_ORGANISMS, Description, describe
 from moduscape.data.ontology import ASPECTS
 from moduscape.data.organisms import Organism
 from moduscape.data.proteins.matching import genes_of, organism_of

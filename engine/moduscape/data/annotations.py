@@ -12,12 +12,12 @@ from moduscape.core.arrays import Array, Sparse, binary, columns_in_row, inciden
 from moduscape.core.dataset import Dropped
 from moduscape.core.errors import InputError, SettingsError
 from moduscape.data.bundled import read_arrays
-from moduscape.data.files import Source, source_name
+from moduscape.data.files import Source
 from moduscape.data.gaf import DirectAnnotations, read_gaf
-from moduscape.data.genes import BUNDLED_ORGANISMS, GeneIndex, bundled_genes, recognise_organism
+from moduscape.data.gene_index import GeneIndex
+from moduscape.data.genes import BUNDLED_ORGANISMS, bundled_genes, recognise_organism
 from moduscape.data.ontology import Ontology, bundled_ontology, read_obo
 from moduscape.data.organisms import Organism, find_organism
-from moduscape.data.readers.sets import read_gmt
 
 Evidence = Literal["all", "no_electronic", "experimental"]
 EVIDENCE = {
@@ -176,6 +176,8 @@ def _accepts(evidence: Evidence, code: str) -> bool:
 
 
 def _gene_sets(gmt: Source) -> Annotations:
+    from moduscape.data.readers.sets import read_gmt
+
     sets = read_gmt(gmt)
     symbols = sorted({symbol for members in sets.values() for symbol in members})
     position = {symbol: gene for gene, symbol in enumerate(symbols)}
@@ -190,8 +192,8 @@ def _gene_sets(gmt: Source) -> Annotations:
         is_complex=np.zeros(len(sets), bool),
         depths=np.ones(len(sets), int),
         matrix=binary(incidence(members, len(symbols))),
-        release=source_name(gmt),
-        credit=f"Gene sets from {source_name(gmt)}.",
+        release=gmt.name,
+        credit=f"Gene sets from {gmt.name}.",
     )
 
 

@@ -10,14 +10,15 @@ from scipy import sparse
 from moduscape.core.arrays import Array, Sparse, binary, canonical
 from moduscape.core.dataset import Dataset, sort_names
 from moduscape.core.errors import InputError
+from moduscape.data.datasets import with_origin
 from moduscape.data.files import Source, Upload
-from moduscape.data.networks import with_origin
+from moduscape.data.messages import listed
 from moduscape.data.objects import frame_table, is_frame
 from moduscape.data.parsing.numbers import looks_missing
 from moduscape.data.readers.columns import text_columns
 from moduscape.data.readers.layout import Layout
 from moduscape.data.readers.points import LABEL_TITLES, NAME_TITLES, read_points
-from moduscape.data.tables import Table, listed, read_table, title_key
+from moduscape.data.tables import Table, read_table, title_key
 
 
 class ClusterTable(NamedTuple):

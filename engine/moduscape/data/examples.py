@@ -20,6 +20,7 @@ class Example:
     kind: Kind
     credit: str
     curated_edges: bool = False
+    organism: str = ""
 
 
 _PLANETOID = "as prepared by Yang et al. 2016 (MIT licence), from PGL 2.2.6 (Apache-2.0)."
@@ -34,6 +35,7 @@ EXAMPLES = {
             "network",
             "STRING (von Mering et al. 2005), from efaar-benchmarking 1.0. CC BY 4.0.",
             curated_edges=True,
+            organism="human",
         ),
         Example(
             "humap",
@@ -42,6 +44,7 @@ EXAMPLES = {
             "which suits teaching.",
             "network",
             "hu.MAP 2.0 (Drew et al. 2021), from efaar-benchmarking 1.0. CC BY 4.0.",
+            organism="human",
         ),
         Example(
             "cora",
@@ -92,7 +95,13 @@ def load_example(name: str) -> Dataset:
         adjacency,
         _features(arrays),
         labels=tuple(arrays["labels"].tolist()) if "labels" in arrays else None,
-        origin=Origin(name, "example", credit=example.credit, curated_edges=example.curated_edges),
+        origin=Origin(
+            name,
+            "example",
+            credit=example.credit,
+            curated_edges=example.curated_edges,
+            organism=example.organism,
+        ),
     )
 
 

@@ -41,10 +41,6 @@ class Upload:
 Source: TypeAlias = Path | Upload
 
 
-def source_name(source: Source) -> str:
-    return source.name
-
-
 def read_bytes(source: Source) -> bytes:
     """The content, out of its gzip or one-file zip. A workbook stays whole."""
     return unpack(source).content

@@ -7,9 +7,10 @@ import numpy as np
 from moduscape.core.arrays import Array, canonical, edges_of, row_sizes
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import SettingsError
-from moduscape.data.networks import below_score, subnetwork, with_origin
+from moduscape.data.datasets import subnetwork, with_origin
+from moduscape.data.messages import listed
 from moduscape.data.options import ReadOptions, option_name
-from moduscape.data.tables import account, listed
+from moduscape.data.sieve import account, below_score
 
 
 @dataclass(frozen=True)

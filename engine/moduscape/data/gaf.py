@@ -9,7 +9,7 @@ import numpy as np
 from moduscape.core.arrays import Array
 from moduscape.core.dataset import Dropped
 from moduscape.core.errors import InputError
-from moduscape.data.files import Source, open_text, source_name
+from moduscape.data.files import Source, open_text
 from moduscape.data.gene_index import GeneIndex
 from moduscape.data.organisms import organism_of_taxon
 
@@ -36,7 +36,7 @@ class DirectAnnotations:
 
 def read_gaf(source: Source) -> DirectAnnotations:
     """Entries that share a symbol, such as a gene's several accessions, become one gene."""
-    name = source_name(source)
+    name = source.name
     genes: dict[str, int] = {}
     terms: dict[str, int] = {}
     codes: dict[str, int] = {}

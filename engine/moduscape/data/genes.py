@@ -9,19 +9,8 @@ import numpy as np
 
 from moduscape.core.errors import InputError
 from moduscape.data.bundled import read_table
-from moduscape.data.gene_index import STRING_ID, GeneIndex, Match
+from moduscape.data.gene_index import STRING_ID, GeneIndex
 from moduscape.data.organisms import ORGANISMS, Organism, find_organism
-
-__all__ = [
-    "BUNDLED_ORGANISMS",
-    "Description",
-    "GeneIndex",
-    "Match",
-    "bundled_genes",
-    "describe",
-    "find_nodes",
-    "recognise_organism",
-]
 
 BUNDLED_ORGANISMS = (ORGANISMS["human"], ORGANISMS["yeast"])
 _SAMPLE_SIZE = 400
@@ -42,6 +31,10 @@ def bundled_genes(organism: Organism | str) -> GeneIndex:
             "GMT file."
         )
     return _load_genes(organism)
+
+
+def genes_if_bundled(organism: Organism | None) -> GeneIndex | None:
+    return bundled_genes(organism) if organism and organism in BUNDLED_ORGANISMS else None
 
 
 @cache

@@ -10,16 +10,16 @@ from moduscape.core.dataset import Dataset, Kind, Origin
 from moduscape.core.errors import InputError
 from moduscape.data import objects
 from moduscape.data.attributes import read_clusters, with_features, with_labels
+from moduscape.data.datasets import with_origin
 from moduscape.data.files import Source
 from moduscape.data.filters import Filters, apply_filters, filter_nodes, score_range
-from moduscape.data.networks import with_origin
+from moduscape.data.messages import listed
 from moduscape.data.options import DEFAULTS, ReadOptions
 from moduscape.data.readers import edges
 from moduscape.data.readers.formats import find_layout
 from moduscape.data.readers.layout import Layout
 from moduscape.data.readers.points import read_points
 from moduscape.data.readers.sets import read_named_sets, read_sets
-from moduscape.data.tables import listed
 
 if TYPE_CHECKING:
     import pandas as pd

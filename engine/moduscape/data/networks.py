@@ -1,6 +1,6 @@
 """From pairs of names to a clean network, with an account of every pair left out."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,34 +8,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from moduscape.core import limits
-from moduscape.core.arrays import Array, canonical, symmetric_adjacency
+from moduscape.core.arrays import Array, symmetric_adjacency
 from moduscape.core.dataset import Dataset, Dropped, Origin, sort_names
 from moduscape.core.errors import InputError
+from moduscape.data.datasets import with_origin
+from moduscape.data.messages import EXAMPLE_COUNT
 from moduscape.data.options import DEFAULTS, ReadOptions
 from moduscape.data.parsing.rows import Cells, joined, to_numpy
-from moduscape.data.tables import EXAMPLE_COUNT, account
+from moduscape.data.sieve import Sieve, below_score
 
 _REPEATED = "pair listed again (its largest weight is kept)"
-
-
-class Sieve:
-    """Which rows of a source are still in. Each row that goes is counted once."""
-
-    def __init__(self, source: str, size: int, describe: Callable[[int], str]) -> None:
-        self.source = source
-        self.describe = describe
-        self.kept = np.ones(size, bool)
-        self.dropped: tuple[Dropped, ...] = ()
-
-    def drop(self, reason: str, which: Array) -> None:
-        rows = np.flatnonzero(which & self.kept)
-        self.dropped += account(reason, rows, self.describe)
-        self.kept[rows] = False
-
-    def require_rows(self, what: str) -> None:
-        if not self.kept.any():
-            reasons = "; ".join(f"{d.count:,} dropped: {d.reason}" for d in self.dropped)
-            raise InputError(f"{self.source} has no {what}{f' ({reasons})' if reasons else ''}.")
 
 
 def network_of(
@@ -112,33 +94,6 @@ def sift_weights(weights: Array, sieve: Sieve, options: ReadOptions) -> Array:
         sieve.drop(below_score(options.min_score), weights < options.min_score)
     sieve.drop("the weight is zero", weights == 0)
     return weights
-
-
-def below_score(min_score: float) -> str:
-    return f"score below {min_score:g}"
-
-
-def subnetwork(dataset: Dataset, node_indices: Sequence[int] | Array) -> Dataset:
-    """These nodes, in the dataset's order, with all that it holds about them."""
-    keep = np.unique(np.asarray(node_indices, int))
-    return replace(
-        dataset,
-        nodes=tuple(dataset.nodes[node] for node in keep),
-        adjacency=None if dataset.adjacency is None else canonical(dataset.network[keep][:, keep]),
-        features=None if dataset.features is None else dataset.features[keep],
-        sets=None if dataset.sets is None else canonical(dataset.sets[:, keep]),
-        labels=dataset.labels and tuple(dataset.labels[node] for node in keep),
-        values={name: values[keep] for name, values in dataset.values.items()},
-    )
-
-
-def with_origin(
-    dataset: Dataset, dropped: Iterable[Dropped] = (), notes: Iterable[str] = ()
-) -> Dataset:
-    """Adds to the story of how the dataset was read."""
-    origin = dataset.origin
-    origin = replace(origin, dropped=(*origin.dropped, *dropped), notes=(*origin.notes, *notes))
-    return replace(dataset, origin=origin)
 
 
 def _first_repeats(sources: Array, targets: Array, count: int) -> Array:

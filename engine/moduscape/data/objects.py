@@ -12,11 +12,13 @@ from moduscape.core import limits
 from moduscape.core.arrays import Array, Matrix, binary, canonical
 from moduscape.core.dataset import Dataset, Origin
 from moduscape.core.errors import InputError
-from moduscape.data.networks import Sieve, build_network, with_origin
+from moduscape.data.datasets import with_origin
+from moduscape.data.networks import build_network
 from moduscape.data.options import ReadOptions
 from moduscape.data.readers.graphs import Graph, graph_layout
 from moduscape.data.readers.layout import Layout
 from moduscape.data.readers.points import as_features
+from moduscape.data.sieve import Sieve
 from moduscape.data.tables import Table, table_of_columns
 
 

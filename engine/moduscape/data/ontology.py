@@ -11,7 +11,7 @@ from scipy import sparse
 from moduscape.core.arrays import Array, Sparse, binary, incidence
 from moduscape.core.errors import InputError
 from moduscape.data.bundled import read_arrays, read_table
-from moduscape.data.files import Source, read_text, source_name
+from moduscape.data.files import Source, read_text
 
 ASPECTS = {"BP": "Biological process", "MF": "Molecular function", "CC": "Cellular component"}
 _ASPECT_OF_NAMESPACE = {title.lower().replace(" ", "_"): code for code, title in ASPECTS.items()}
@@ -79,7 +79,7 @@ def read_obo(source: Source) -> Ontology:
     entries = {tags["id"][0]: tags for tags in map(_tags, bodies) if "id" in tags}
     terms = {name: tags for name, tags in entries.items() if tags.get("is_obsolete") != ["true"]}
     if not terms:
-        raise InputError(f"{source_name(source)} is not an OBO ontology: it has no [Term] in use.")
+        raise InputError(f"{source.name} is not an OBO ontology: it has no [Term] in use.")
 
     former: dict[str, list[str]] = {name: [] for name in terms}
     for name, tags in entries.items():
@@ -98,7 +98,7 @@ def read_obo(source: Source) -> Ontology:
         aspects=[_ASPECT_OF_NAMESPACE.get(namespace, namespace) for namespace in namespaces],
         former_ids=["|".join(names) for names in former.values()],
         ancestors=ancestry(parents),
-        release=f"GO {version[1]}" if version else source_name(source),
+        release=f"GO {version[1]}" if version else source.name,
     )
 
 

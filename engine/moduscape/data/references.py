@@ -6,8 +6,9 @@ from typing import TypeAlias
 from moduscape.core.context import Context
 from moduscape.core.errors import InputError
 from moduscape.data.annotations import go_complexes
-from moduscape.data.files import Source, source_name
-from moduscape.data.genes import GeneIndex, bundled_genes, recognise_organism
+from moduscape.data.files import Source
+from moduscape.data.gene_index import GeneIndex
+from moduscape.data.genes import bundled_genes, recognise_organism
 from moduscape.data.organisms import Organism, find_organism
 from moduscape.data.proteins.matching import (
     NodeFinder,
@@ -15,7 +16,6 @@ from moduscape.data.proteins.matching import (
     accession_files,
     organism_genes,
 )
-from moduscape.data.readers.sets import read_named_sets
 from moduscape.data.services.complex_portal import complex_file
 from moduscape.data.services.downloads import Download, download, downloaded_on, part_of
 
@@ -27,13 +27,13 @@ _SAME_NAMES = 0.8
 
 def uploaded_complexes(source: Source, nodes: Sequence[str]) -> tuple[NamedSets, str]:
     """A file in the nodes' own kind of name is taken as written; any other is translated."""
-    sets = read_named_sets(source)
+    sets = _read(source)
     organism = recognise_organism(nodes)
     translated = _translated(sets, nodes, organism_genes(organism))
     as_written, found = (set(nodes).intersection(_members(each)) for each in (sets, translated))
     if not found and (advice := accession_advice(_members(sets), organism)):
         raise InputError(advice)
-    return sets if len(as_written) >= _SAME_NAMES * len(found) else translated, source_name(source)
+    return sets if len(as_written) >= _SAME_NAMES * len(found) else translated, source.name
 
 
 def bundled_complexes(organism: Organism | str, nodes: Sequence[str]) -> tuple[NamedSets, str]:
@@ -55,7 +55,13 @@ def complex_portal_complexes(
     context.progress("Matching the complexes to the network", 0.9)
     genes = organism_genes(organism)
     title = f"Complex Portal, {organism.latin}, downloaded on {downloaded_on([file])}"
-    return _translated(read_named_sets(file.path), nodes, genes), title
+    return _translated(_read(file.path), nodes, genes), title
+
+
+def _read(source: Source) -> NamedSets:
+    from moduscape.data.readers.sets import read_named_sets
+
+    return read_named_sets(source)
 
 
 def _translated(sets: NamedSets, nodes: Sequence[str], genes: GeneIndex | None) -> NamedSets:

@@ -1,6 +1,6 @@
 """The one way from delimited text or a spreadsheet to a table of text cells."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ from moduscape.core.arrays import Array
 from moduscape.core.dataset import Dropped
 from moduscape.core.errors import InputError
 from moduscape.data.files import Source, is_workbook, read_text, unpack
+from moduscape.data.messages import listed, shorten
 from moduscape.data.parsing.delimited import find_separator, split_rows
 from moduscape.data.parsing.heading import find_start
 from moduscape.data.parsing.numbers import (
@@ -25,12 +26,11 @@ from moduscape.data.parsing.numbers import (
     parse_numbers,
 )
 from moduscape.data.parsing.rows import Cells, Rows, rows_of_columns, to_numpy
-from moduscape.data.parsing.spreadsheets import read_sheet
+from moduscape.data.sieve import account
 
 if TYPE_CHECKING:
     import pandas as pd
 
-EXAMPLE_COUNT = 5
 _SAMPLE_ROWS = 100
 
 
@@ -197,6 +197,8 @@ def read_table(
     """`sheet` is a name or a number from 1. Whatever is left as None is worked out."""
     file = unpack(source)
     if is_workbook(file):
+        from moduscape.data.parsing.spreadsheets import read_sheet
+
         rows, sheet, sheets = read_sheet(file, sheet)
         table = Table(source.name, rows, sheet=sheet, sheets=sheets, decimal=decimal)
     else:
@@ -221,24 +223,8 @@ def table_of_columns(
     return Table(source, rows_of_columns(columns, lines), titles, unit=unit)
 
 
-def account(reason: str, rows: Array, describe: Callable[[int], str]) -> tuple[Dropped, ...]:
-    examples = tuple(describe(int(row)) for row in rows[:EXAMPLE_COUNT])
-    return (Dropped(reason, len(rows), examples),) if examples else ()
-
-
 def title_key(title: str) -> str:
     return "".join(filter(str.isalnum, title)).casefold()
-
-
-def shorten(text: str, length: int = 80) -> str:
-    text = " ".join(text[: 2 * length].split())
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
-def listed(names: Sequence[str], count: int = EXAMPLE_COUNT) -> str:
-    """The first few names, for a message."""
-    more = f" and {len(names) - count:,} more" if len(names) > count else ""
-    return ", ".join(shorten(name, 40) for name in names[:count]) + more
 
 
 def _below_titles(table: Table, heading: bool | None) -> Table:

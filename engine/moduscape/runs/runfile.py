@@ -10,7 +10,7 @@ import moduscape.core.evidence  # noqa: F401
 from moduscape.core import codec
 from moduscape.core.errors import InputError
 from moduscape.core.limits import MAX_UNPACKED_BYTES, check_limit
-from moduscape.data.files import ARCHIVE_DAMAGE, Source, source_name
+from moduscape.data.files import ARCHIVE_DAMAGE, Source
 from moduscape.runs.run import Run
 
 EXTENSION = ".moduscape"
@@ -27,7 +27,7 @@ def run_to_bytes(run: Run) -> bytes:
 
 
 def read_run(source: Source) -> Run:
-    name = source_name(source)
+    name = source.name
     if isinstance(source, Path) and not source.is_file():
         raise InputError(f"There is no file called {source}.")
     try:

@@ -1,5 +1,6 @@
 """Rows of text cells, of any widths, held in Arrow blocks."""
 
+import datetime
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -104,6 +105,15 @@ def joined(columns: Iterable[Cells]) -> pa.ChunkedArray:
     return pa.chunked_array(
         [c for text in texts for c in getattr(text, "chunks", [text])], pa.string()
     )
+
+
+def cell_text(value: Any) -> str:
+    """As a spreadsheet shows it: 7157, not 7157.0."""
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    if isinstance(value, datetime.date):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
 
 
 def in_threads(work: Callable[[Any], T], blocks: Iterable[Any]) -> Iterator[T]:

@@ -1,6 +1,5 @@
 """One sheet of an Excel or OpenDocument workbook, as rows of text."""
 
-import datetime
 import io
 import re
 import zipfile
@@ -12,7 +11,7 @@ import python_calamine as calamine
 from moduscape.core import limits
 from moduscape.core.errors import InputError, ModuscapeError
 from moduscape.data.files import Upload
-from moduscape.data.parsing.rows import Rows, rows_of
+from moduscape.data.parsing.rows import Rows, cell_text, rows_of
 
 _CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"')
 # A filled cell beyond column Z.
@@ -45,15 +44,6 @@ def read_sheet(file: Upload, wanted: str | None) -> tuple[Rows, str, tuple[str, 
         ) from None
     texts = ([cell_text(value) for value in row] for row in values)
     return rows_of(enumerate(texts, top + 1)), sheet.name, names
-
-
-def cell_text(value: Any) -> str:
-    """As a spreadsheet shows it: 7157, not 7157.0."""
-    if isinstance(value, float):
-        return str(value).removesuffix(".0")
-    if isinstance(value, datetime.date):
-        return str(value).removesuffix(" 00:00:00")
-    return str(value)
 
 
 def _fill_down(values: list[list[Any]], first: int, last: int, column: int) -> None:

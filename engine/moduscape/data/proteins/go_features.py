@@ -9,8 +9,8 @@ from moduscape.core.arrays import canonical, row_sizes
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import InputError
 from moduscape.data.annotations import bundled_annotations
+from moduscape.data.datasets import with_origin
 from moduscape.data.genes import BUNDLED_ORGANISMS
-from moduscape.data.networks import with_origin
 from moduscape.data.proteins.matching import organism_of
 
 # A term of one protein links it to no other, and a very broad one tells few apart.

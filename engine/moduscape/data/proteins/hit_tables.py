@@ -10,13 +10,14 @@ from moduscape.core.arrays import Array
 from moduscape.core.dataset import Origin
 from moduscape.core.errors import InputError, SettingsError
 from moduscape.data.files import Source, Upload, is_workbook, read_text, unpack
-from moduscape.data.networks import Sieve
+from moduscape.data.messages import listed
 from moduscape.data.parsing.numbers import DecimalMark, looks_missing
 from moduscape.data.proteins import hit_columns
 from moduscape.data.proteins.hit_columns import Cutoff
 from moduscape.data.proteins.lists import MAX_NAMES, ProteinList, read_loose_list
 from moduscape.data.readers.columns import number_columns, text_columns
-from moduscape.data.tables import Table, listed, read_table
+from moduscape.data.sieve import Sieve
+from moduscape.data.tables import Table, read_table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,6 +10,7 @@ from moduscape.core import limits
 from moduscape.core.arrays import Array
 from moduscape.core.dataset import Dropped, Origin
 from moduscape.core.errors import InputError
+from moduscape.data.messages import EXAMPLE_COUNT, shorten
 from moduscape.data.parsing.numbers import (
     AmbiguousNumber,
     DecimalMark,
@@ -17,7 +18,6 @@ from moduscape.data.parsing.numbers import (
     looks_missing,
     parse_numbers,
 )
-from moduscape.data.tables import EXAMPLE_COUNT, shorten
 
 MAX_NAMES = 100_000
 _MAX_CHARACTERS = 20_000_000

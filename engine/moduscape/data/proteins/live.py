@@ -7,6 +7,8 @@ from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import InputError
 from moduscape.data.gene_index import GeneIndex, plain_name
+from moduscape.data.genes import genes_if_bundled
+from moduscape.data.messages import listed
 from moduscape.data.networks import network_of
 from moduscape.data.organisms import Organism, organism_of_taxon
 from moduscape.data.proteins.lists import ProteinList
@@ -15,8 +17,6 @@ from moduscape.data.proteins.networks import one_protein, require_mapped, with_h
 from moduscape.data.services import string
 from moduscape.data.services.downloads import part_of
 from moduscape.data.services.string import Protein
-from moduscape.data.services.string_files import genes_if_bundled
-from moduscape.data.tables import listed
 
 _MEMBERS_ASKED = 3
 

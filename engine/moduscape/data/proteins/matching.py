@@ -7,11 +7,12 @@ from functools import cached_property
 
 from moduscape.core.dataset import Dataset
 from moduscape.core.hits import Status
-from moduscape.data.genes import GeneIndex, recognise_organism
+from moduscape.data.gene_index import GeneIndex
+from moduscape.data.genes import genes_if_bundled, recognise_organism
+from moduscape.data.messages import listed
 from moduscape.data.organisms import ORGANISMS, Organism
 from moduscape.data.services.downloads import Download, is_downloaded
-from moduscape.data.services.string_files import genes_if_bundled, name_files, string_genes
-from moduscape.data.tables import listed
+from moduscape.data.services.string_files import name_files
 
 _LIKE_AN_ACCESSION = re.compile(r"\b[A-Z]\d[A-Z\d]{3}\d")
 
@@ -107,14 +108,14 @@ def genes_of(dataset: Dataset) -> GeneIndex | None:
     """The fullest names at hand for a dataset's nodes. No request is made."""
     taxon = dataset.origin.options.get("string_taxon")
     if taxon and is_downloaded(name_files(taxon)):
-        return string_genes(taxon)
+        return _string_genes(taxon)
     return organism_genes(organism_of(dataset))
 
 
 def organism_genes(organism: Organism | None) -> GeneIndex | None:
     """STRING's names if they are needed and were downloaded, or else the bundled ones."""
     if organism and (files := accession_files(organism)) and is_downloaded(files):
-        return string_genes(organism)
+        return _string_genes(organism)
     return genes_if_bundled(organism)
 
 
@@ -133,3 +134,9 @@ def accession_advice(names: Iterable[str], organism: Organism | None) -> str:
             "they come with its whole STRING network, or its complexes from Complex Portal."
         )
     return ""
+
+
+def _string_genes(organism: Organism | int) -> GeneIndex:
+    from moduscape.data.services.string_downloads import string_genes
+
+    return string_genes(organism)

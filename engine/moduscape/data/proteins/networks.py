@@ -10,8 +10,10 @@ from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset, Origin
 from moduscape.core.errors import InputError, SettingsError
 from moduscape.core.hits import Hits
+from moduscape.data.datasets import subnetwork, with_origin
 from moduscape.data.genes import recognise_organism
-from moduscape.data.networks import network_of, subnetwork, with_origin
+from moduscape.data.messages import listed, shorten
+from moduscape.data.networks import network_of
 from moduscape.data.proteins.coverage import coverage
 from moduscape.data.proteins.growth import choose_linkers, nearest_nodes
 from moduscape.data.proteins.lists import ProteinList
@@ -23,7 +25,6 @@ from moduscape.data.proteins.matching import (
     organism_of,
 )
 from moduscape.data.proteins.values import values_by_node
-from moduscape.data.tables import listed, shorten
 
 _NAMES_AT_ONCE = 2000
 

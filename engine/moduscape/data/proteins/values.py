@@ -8,11 +8,11 @@ import numpy as np
 from moduscape.core.arrays import Array
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import InputError
+from moduscape.data.datasets import with_origin
 from moduscape.data.files import Source
-from moduscape.data.networks import with_origin
+from moduscape.data.messages import listed
 from moduscape.data.proteins.hit_tables import HitOptions, read_hit_table
 from moduscape.data.proteins.matching import NodeFinder, genes_of
-from moduscape.data.tables import listed
 
 
 def attach_values(dataset: Dataset, source: Source, options: HitOptions | None = None) -> Dataset:

@@ -8,13 +8,15 @@ import pyarrow.compute as pc
 from moduscape.core.arrays import Array, row_sizes
 from moduscape.core.dataset import Dataset, Origin
 from moduscape.core.errors import InputError
-from moduscape.data.networks import Sieve, build_network, number_names, with_origin
+from moduscape.data.datasets import with_origin
+from moduscape.data.messages import listed
+from moduscape.data.networks import build_network, number_names
 from moduscape.data.options import ReadOptions
 from moduscape.data.organisms import organism_of_taxon
 from moduscape.data.parsing.rows import joined, to_numpy
 from moduscape.data.readers import string
 from moduscape.data.readers.layout import Layout
-from moduscape.data.tables import listed
+from moduscape.data.sieve import Sieve
 
 
 def read_network(layout: Layout, options: ReadOptions, weights: Array | None) -> Dataset:

@@ -11,12 +11,13 @@ import pyarrow.compute as pc
 from moduscape.core import limits
 from moduscape.core.arrays import Array
 from moduscape.data.files import Source, read_text
+from moduscape.data.messages import listed
 from moduscape.data.parsing.delimited import find_separator, split_rows
 from moduscape.data.parsing.numbers import parse_numbers
-from moduscape.data.parsing.spreadsheets import cell_text
+from moduscape.data.parsing.rows import cell_text
 from moduscape.data.readers.columns import weight_candidates
 from moduscape.data.readers.layout import Layout
-from moduscape.data.tables import Table, listed, table_of_columns
+from moduscape.data.tables import Table, table_of_columns
 
 Attributes = Mapping[str, Any]
 

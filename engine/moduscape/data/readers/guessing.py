@@ -6,12 +6,13 @@ import numpy as np
 import pyarrow as pa
 
 from moduscape.core.dataset import Kind
+from moduscape.data.messages import listed
 from moduscape.data.options import ReadOptions
 from moduscape.data.readers import columns
 from moduscape.data.readers.layout import Layout
 from moduscape.data.readers.points import points_layout
 from moduscape.data.readers.sets import guess_sets
-from moduscape.data.tables import Table, listed, table_of_columns
+from moduscape.data.tables import Table, table_of_columns
 
 # More columns than an edge list of numbered nodes is likely to have.
 _WIDE = 5

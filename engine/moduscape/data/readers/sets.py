@@ -8,11 +8,13 @@ import numpy as np
 from moduscape.core import limits
 from moduscape.core.arrays import Array, incidence
 from moduscape.core.dataset import Dataset, sort_names
+from moduscape.data.datasets import with_origin
 from moduscape.data.files import Source, unpack
-from moduscape.data.networks import Sieve, sift_weights, with_origin
+from moduscape.data.networks import sift_weights
 from moduscape.data.options import DEFAULTS, ReadOptions
 from moduscape.data.readers.columns import titled, weight_candidates
 from moduscape.data.readers.layout import Layout
+from moduscape.data.sieve import Sieve
 from moduscape.data.tables import Table, read_table
 
 _MEMBER_WORDS = "subunits?|members?|genes?|proteins?|preys?|orfs?|nodes?|symbols?|components?"

@@ -12,9 +12,9 @@ from moduscape.core.context import Context
 from moduscape.core.dataset import Origin
 from moduscape.core.errors import LimitError, SettingsError
 from moduscape.core.home import home_folder
+from moduscape.data.messages import shorten
 from moduscape.data.organisms import Organism, find_organism, organism_of_taxon
 from moduscape.data.services.http import Service, ServiceError, alone, blocks_of, pause, request
-from moduscape.data.tables import shorten
 
 if TYPE_CHECKING:
     from requests import Response

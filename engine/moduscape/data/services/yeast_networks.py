@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset, Origin
-from moduscape.data.loading import load_dataset
 from moduscape.data.services.downloads import Download, download
 from moduscape.data.services.http import Service
 
@@ -32,6 +31,8 @@ class YeastNetwork:
         return (Download(title, GITHUB, f"/{name}", name, sha256=self.sha256),)
 
     def load(self, context: Context) -> Dataset:
+        from moduscape.data.loading import load_dataset
+
         download(context, self.files)
         origin = Origin(self.name, "example", credit=self.credit, organism="yeast")
         return replace(load_dataset(self.files[0].path), name=self.title, origin=origin)

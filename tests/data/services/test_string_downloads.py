@@ -10,7 +10,8 @@ from moduscape.data.proteins.networks import network_from_list
 from moduscape.data.services.downloads import is_downloaded
 from moduscape.data.services.gene_ontology import current_annotations
 from moduscape.data.services.http import ServiceError
-from moduscape.data.services.string_files import network_files, whole_string_network
+from moduscape.data.services.string_downloads import whole_string_network
+from moduscape.data.services.string_files import network_files
 
 
 def replace_file(services, file, text):

@@ -1,0 +1,16 @@
+"""Users' names and rows, cut to a length that suits a message."""
+
+from collections.abc import Sequence
+
+EXAMPLE_COUNT = 5
+
+
+def shorten(text: str, length: int = 80) -> str:
+    text = " ".join(text[: 2 * length].split())
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def listed(names: Sequence[str], count: int = EXAMPLE_COUNT) -> str:
+    """The first few names, for a message."""
+    more = f" and {len(names) - count:,} more" if len(names) > count else ""
+    return ", ".join(shorten(name, 40) for name in names[:count]) + more

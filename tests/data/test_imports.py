@@ -1,0 +1,23 @@
+import subprocess
+import sys
+
+EXAMPLE_WITH_ITS_ANNOTATIONS = """
+import sys
+from moduscape.core.context import Context
+from moduscape.data import annotations, recipes, references
+from moduscape.data.examples import load_example
+from moduscape.data.proteins import coverage, go_features, matching
+from moduscape.data.services import gene_ontology, yeast_networks
+
+dataset = recipes.prepare(Context(), recipes.Recipe(load_example("human-string")))
+assert recipes.network_for(Context(), dataset, None, False) is dataset
+references.bundled_complexes(matching.organism_of(dataset), dataset.nodes)
+print(*sys.modules)
+"""
+
+
+def test_the_bundled_data_loads_no_library_that_only_files_need():
+    code = [sys.executable, "-c", EXAMPLE_WITH_ITS_ANNOTATIONS]
+    loaded = set(subprocess.check_output(code, text=True).split())
+    assert "scipy" in loaded
+    assert not loaded & {"pandas", "pyarrow", "pydantic", "requests", "bs4", "python_calamine"}
