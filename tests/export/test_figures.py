@@ -11,7 +11,7 @@ from moduscape.core.details import NodeMap
 from moduscape.core.errors import InputError, ModuscapeError
 from moduscape.export import gallery
 from moduscape.export.figures import figure_bytes, for_print, labels_left_out
-from moduscape.export.lettering import place_labels, text_size
+from moduscape.plots.lettering import place_labels, text_size
 from moduscape.plots.style import plane
 
 DOTS = go.Figure(go.Scattergl(x=[1, 2], y=[3, 4]))

@@ -7,8 +7,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from moduscape.core.errors import InputError, ModuscapeError
-from moduscape.export.lettering import FONT, FONT_SIZE, LINE_HEIGHT, rewrapped, text_size
 from moduscape.export.pictures import lay_out_picture
+from moduscape.plots.lettering import FONT, FONT_SIZE, LINE_HEIGHT, rewrapped, text_size
 
 SINGLE_COLUMN, DOUBLE_COLUMN = 89, 183
 FIGURE_EXTENSIONS = (".svg", ".png", ".pdf", ".html")
@@ -41,8 +41,8 @@ def for_print(figure: go.Figure, width_mm: float = SINGLE_COLUMN) -> go.Figure:
     traces = [
         trace.to_plotly_json() | {"type": trace.type.removesuffix("gl")} for trace in figure.data
     ]
-    printed = go.Figure(traces, figure.layout)
-    printed.layout.update(template=_PAPER, width=width, updatemenus=(), sliders=(), overwrite=True)
+    on_paper = {"template": _PAPER, "width": width, "updatemenus": (), "sliders": ()}
+    printed = go.Figure(traces, figure.layout.to_plotly_json() | on_paper)
     screen_height = figure.layout.height or _SCREEN_HEIGHT
     is_picture = figure.layout.xaxis.visible is False
     (lay_out_picture if is_picture else _lay_out_chart)(printed, width, screen_height)

@@ -11,7 +11,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from moduscape.core.arrays import Array
-from moduscape.export.lettering import LINE_HEIGHT, place_labels, rewrapped, text_size
+from moduscape.plots.lettering import LINE_HEIGHT, place_labels, rewrapped, text_size
 
 _TALLEST = 520
 _PADDING = 22
