@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
 
 from moduscape.core.errors import InputError, LimitError
 from moduscape.export import sheets
@@ -96,3 +97,11 @@ def test_what_cannot_be_written_is_refused():
         table_bytes(pd.DataFrame({"a": [1]}), ".docx")
     with pytest.raises(LimitError, match="columns"):
         table_bytes(pd.DataFrame(np.zeros((1, 16_385))), ".xlsx")
+
+
+@given(st.lists(st.text(max_size=12) | st.sampled_from(["_x0041_", "_x005F_x0041_", "{0}", " a "])))
+def test_any_text_in_a_sheet_is_read_back_as_it_was(texts):
+    table = pd.DataFrame({"row": range(len(texts)), "text": pd.Series(texts, dtype=object)})
+    file = io.BytesIO(table_bytes(table, ".xlsx"))
+    book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+    assert book.get_sheet_by_index(0).to_python()[1:] == [*map(list, enumerate(texts))]

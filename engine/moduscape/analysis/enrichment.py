@@ -1,6 +1,5 @@
 """Which terms each cluster holds more often than its background does, for all clusters at once."""
 
-import itertools
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from moduscape.analysis.enrichment_statistics import log_benjamini_hochberg, log_upper_tail
-from moduscape.core.arrays import Array, Sparse, row_of_entries, row_sizes
+from moduscape.core.arrays import Array, Sparse, joined_rows, row_of_entries, row_sizes
 from moduscape.core.errors import InputError, SettingsError
 from moduscape.data.annotations import Annotations
 from moduscape.data.ontology import ASPECTS
@@ -101,7 +100,7 @@ def enrich(
             "p": np.exp(log_p),
             "q": np.exp(log_q),
             "neg_log10_p": np.abs(log_p) / math.log(10),
-            "genes": pd.array(_joined(hits, np.array(nodes, object)[seat_nodes]), "str"),
+            "genes": pd.array(joined_rows(hits, np.array(nodes, object)[seat_nodes], ", "), "str"),
             "aspect": _text(annotations.aspects, terms),
             "fold": row_sizes(hits) / cluster_sizes[rows] * background_size / term_sizes[terms],
             "neg_log10_q": np.abs(log_q) / math.log(10),
@@ -199,13 +198,6 @@ def _representatives(hits: Sparse, clusters: Array, aspects: Array) -> Array:
             representatives[rows[alike]] = best[alike]
             rows = rows[~alike]
     return representatives
-
-
-def _joined(hits: Sparse, seat_names: Array) -> list[str]:
-    names = seat_names[hits.indices].tolist()
-    return [
-        ", ".join(names[start:stop]) for start, stop in itertools.pairwise(hits.indptr.tolist())
-    ]
 
 
 def _text(by_term: Array, terms: Array) -> "pd.api.extensions.ExtensionArray":

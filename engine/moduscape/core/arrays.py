@@ -1,5 +1,6 @@
 """Array types, and the sparse matrices that many layers build."""
 
+import itertools
 from collections.abc import Collection, Sequence
 from typing import Any, TypeAlias
 
@@ -65,3 +66,10 @@ def row_sizes(matrix: Sparse) -> Array:
 def columns_in_row(matrix: Sparse, row: int) -> Array:
     columns: Array = matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
     return columns
+
+
+def joined_rows(matrix: Sparse, column_names: Array, separator: str) -> list[str]:
+    """For each row, the names of its columns as one text."""
+    names = column_names[matrix.indices].tolist()
+    bounds = itertools.pairwise(matrix.indptr.tolist())
+    return [separator.join(names[start:stop]) for start, stop in bounds]

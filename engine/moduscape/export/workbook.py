@@ -6,6 +6,7 @@ import pandas as pd
 from moduscape.analysis.enrichment import Enrichment
 from moduscape.analysis.fates import hit_fates
 from moduscape.analysis.findings import Findings
+from moduscape.core.arrays import joined_rows
 from moduscape.export.methods_text import methods_paragraph
 from moduscape.export.record import run_record, score_tables
 from moduscape.export.sheets import sheets_bytes
@@ -51,8 +52,8 @@ def workbook_bytes(run: Run, findings: Findings) -> bytes:
 
 
 def _clusters(findings: Findings) -> pd.DataFrame:
-    symbols, clustering = findings.node_table["symbol"].to_numpy(), findings.clustering
-    members = [", ".join(symbols[clustering.members(c)]) for c in range(clustering.count)]
+    symbols = findings.node_table["symbol"].to_numpy(object)
+    members = joined_rows(findings.clustering.membership, symbols, ", ")
     return findings.cluster_table.assign(members=members)
 
 
