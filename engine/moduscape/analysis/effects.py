@@ -2,13 +2,14 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtrc
 
 _NO_DIFFERENCE = 1e-12
 
 
 def verdict(table: pd.DataFrame, settings: list[str], score: str) -> str:
     """A sentence on a table with a row for each run, by a one-way analysis of variance."""
+    from scipy.special import fdtrc
+
     groups = table.dropna(subset=score).groupby(settings, dropna=False)[score]
     means, counts = groups.mean(), groups.count()
     if len(means) < 2:

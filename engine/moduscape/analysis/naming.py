@@ -77,10 +77,11 @@ def _hubs(
 ) -> Iterator[list[str]]:
     """The symbols of each cluster's best connected members."""
     order = np.lexsort((-_connections(dataset, membership), row_of_entries(membership)))
-    nodes = [dataset.nodes[node] for node in membership.indices[order].tolist()]
     genes = enrichment.annotations.genes if enrichment else None
+    symbols = np.array([node.symbol for node in describe(dataset.nodes, genes)], object)
+    ordered = symbols[membership.indices[order]].tolist()
     for start, stop in itertools.pairwise(membership.indptr.tolist()):
-        yield [hub.symbol for hub in describe(nodes[start:stop][:_HUB_COUNT], genes)]
+        yield ordered[start : min(stop, start + _HUB_COUNT)]
 
 
 def _connections(dataset: Dataset, membership: Sparse) -> Array:

@@ -20,8 +20,6 @@ from moduscape.core.context import Device
 from moduscape.core.errors import MethodError, SettingsError
 from moduscape.export.tables import TABLE_EXTENSIONS, table_bytes
 from moduscape.runs.jobs import Executor
-from moduscape.runs.local import LocalExecutor
-from moduscape.runs.remote import DaskExecutor
 from moduscape.runs.run import Request
 from moduscape.studies.batch import Batch, Entry, score_columns, varied_columns
 from moduscape.studies.experiments import find_experiment
@@ -120,6 +118,9 @@ def run_entries(
 
 @contextlib.contextmanager
 def _executor(scheduler: str | None, workers: int | None, runs: int) -> Iterator[Executor]:
+    from moduscape.runs.local import LocalExecutor
+    from moduscape.runs.remote import DaskExecutor
+
     if workers is not None and workers < 1:
         raise SettingsError(f"There must be at least one worker, not {workers}.")
     if scheduler:

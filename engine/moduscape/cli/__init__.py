@@ -1,6 +1,8 @@
 """The `moduscape` command. Heavy imports wait until a command needs them."""
 
+import atexit
 import gc
+import importlib
 import os
 import sys
 from collections.abc import Sequence
@@ -21,12 +23,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
         return serve(options.host, options.port, open_browser=not options.no_browser)
 
-    from moduscape.cli import classroom, commands
-
+    # The same search at exit would add a fifth of a second.
+    atexit.register(gc.freeze)
     reporter = Reporter()
     try:
-        module = classroom if options.command in ("prepare", "publish") else commands
-        getattr(module, options.command)(options, reporter)
+        with reporter:
+            module = "classroom" if options.command in ("prepare", "publish") else "commands"
+            commands = importlib.import_module(f"moduscape.cli.{module}")
+            getattr(commands, options.command)(options, reporter)
     except ModuscapeError as error:
         reporter.say(f"moduscape: {error}")
         sys.exit(BAD_INPUT)

@@ -26,6 +26,9 @@ from moduscape.runs.run import Request
 from moduscape.studies.experiments import find_experiment
 from moduscape.studies.sweeps import parse_values, sweep_entries
 
+# Makes a file's bytes, given its extension.
+Content = Callable[[str], bytes]
+
 _FILE_OPTIONS = (
     "input",
     "features",
@@ -41,15 +44,16 @@ _FILE_OPTIONS = (
 
 
 def cluster(options: Namespace, reporter: Reporter) -> None:
-    write = _writer(options, RUN_EXTENSIONS)
+    write = _writer(options, reporter, RUN_EXTENSIONS)
     table_writers = {
-        table: _file_writer(options, file, TABLE_EXTENSIONS)
+        table: _file_writer(options, reporter, file, TABLE_EXTENSIONS)
         for table, file in ((Result.embedding, options.embedding), (Result.curves, options.curves))
         if file is not None
     }
     dataset = _load(options, reporter)
     chosen = _chosen_settings(options, dataset)
     request = Request.of(dataset, options.method, chosen, options.seed, options.device)
+    reporter.begin("Clustering")
     result = result_of(request, reporter.progress)
     if options.reruns:
         result = result.with_reruns(reporter.progress)
@@ -74,14 +78,15 @@ def cluster(options: Namespace, reporter: Reporter) -> None:
 
 
 def convert(options: Namespace, reporter: Reporter) -> None:
-    write = _writer(options, DATASET_EXTENSIONS)
+    write = _writer(options, reporter, DATASET_EXTENSIONS)
     dataset = _load(options, reporter)
     write(partial(dataset_bytes, dataset))
     _say_how_it_was_read(dataset, reporter)
 
 
 def enrich(options: Namespace, reporter: Reporter) -> None:
-    write = _writer(options, TABLE_EXTENSIONS)
+    write = _writer(options, reporter, TABLE_EXTENSIONS)
+    reporter.begin("Testing each cluster's terms")
     names = ("organism", "gaf", "obo", "gmt", "download", "background", "evidence", "max_q")
     terms = api.enrich(
         options.clusters,
@@ -96,7 +101,8 @@ def enrich(options: Namespace, reporter: Reporter) -> None:
 
 
 def score(options: Namespace, reporter: Reporter) -> None:
-    write = _writer(options, TABLE_EXTENSIONS)
+    write = _writer(options, reporter, TABLE_EXTENSIONS)
+    reporter.begin("Scoring")
     scores = api.score(
         options.clusters, options.reference, organism=options.organism, progress=reporter.progress
     )
@@ -104,7 +110,7 @@ def score(options: Namespace, reporter: Reporter) -> None:
 
 
 def sweep(options: Namespace, reporter: Reporter) -> None:
-    write = _writer(options, TABLE_EXTENSIONS)
+    write = _writer(options, reporter, TABLE_EXTENSIONS)
     dataset = _load(options, reporter)
     chosen = _chosen_settings(options, dataset)
     base = Request.of(dataset, options.method, chosen, options.seed, options.device)
@@ -122,7 +128,7 @@ def sweep(options: Namespace, reporter: Reporter) -> None:
 
 
 def reproduce(options: Namespace, reporter: Reporter) -> None:
-    write = _writer(options, TABLE_EXTENSIONS)
+    write = _writer(options, reporter, TABLE_EXTENSIONS)
     experiment = find_experiment(options.experiment)
     reporter.say(f"{experiment.title}. {experiment.claim}")
     where = {"scheduler": options.scheduler, "workers": options.workers}
@@ -133,29 +139,35 @@ def reproduce(options: Namespace, reporter: Reporter) -> None:
 
 
 def methods(options: Namespace, reporter: Reporter) -> None:
-    sys.stdout.buffer.write(methods_reference().encode())
+    _to_screen(reporter, methods_reference().encode())
 
 
 def _writer(
-    options: Namespace, extensions: Collection[str]
-) -> Callable[[Callable[[str], bytes]], None]:
+    options: Namespace, reporter: Reporter, extensions: Collection[str]
+) -> Callable[[Content], None]:
     """Checks the output's name now, before the work."""
     if options.output is None:
-        return lambda content: _to_screen(content(".tsv"))
-    return _file_writer(options, options.output, extensions)
+        return lambda content: _to_screen(reporter, content(".tsv"))
+    return _file_writer(options, reporter, options.output, extensions)
 
 
 def _file_writer(
-    options: Namespace, file: str, extensions: Collection[str]
-) -> Callable[[Callable[[str], bytes]], None]:
+    options: Namespace, reporter: Reporter, file: str, extensions: Collection[str]
+) -> Callable[[Content], None]:
     path = checked_output(file, extensions)
     inputs = (as_source(getattr(options, name, None)) for name in _FILE_OPTIONS)
     if path.exists() and any(file and file.exists() and path.samefile(file) for file in inputs):
         raise InputError(f"{path.name} is also an input; choose another name for the output.")
-    return partial(save, path, extensions)
+
+    def write(content: Content) -> None:
+        reporter.begin(f"Writing {path.name}")
+        save(path, extensions, content)
+
+    return write
 
 
-def _to_screen(content: bytes) -> None:
+def _to_screen(reporter: Reporter, content: bytes) -> None:
+    reporter.rest()
     sys.stdout.buffer.write(content)
     sys.stdout.flush()
 
@@ -163,6 +175,7 @@ def _to_screen(content: bytes) -> None:
 def _load(options: Namespace, reporter: Reporter) -> Dataset:
     names = (*ReadOptions.model_fields, *inspect.signature(api.load).parameters)
     given = {name: value for name in names if (value := getattr(options, name, None)) is not None}
+    reporter.begin("Reading")
     return api.load(options.input, progress=reporter.progress, **given)
 
 
