@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching, shortest_path
 
 from moduscape.analysis.communities import leiden_labels
+from moduscape.analysis.geometry import reduce_stress, sunflower
 from moduscape.core.arrays import Array, Sparse, canonical, row_sizes
 
-_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 _GAP = 0.25
 _MOST_DISCS = 2000
 _UNCROWDED_NODES = 8
@@ -47,7 +46,7 @@ def pack(radii: Array) -> Array:
     """Largest first, each disc takes the free spot nearest the middle of a sunflower spiral."""
     # Wide enough that even the worst case leaves a spot for every disc.
     reach = 2.1 * np.sqrt(np.sum(radii**2))
-    spots = reach * _sunflower(30 * len(radii) + 3000)
+    spots = reach * sunflower(30 * len(radii) + 3000)
     clearance = np.full(len(spots), np.inf)
     centres = np.zeros(len(radii), complex)
     for disc in np.argsort(-radii, kind="stable"):
@@ -60,35 +59,25 @@ def pack(radii: Array) -> Array:
 
 def readable_layout(adjacency: Sparse) -> Array:
     """Complex positions for up to a few hundred nodes, with room for a label at each."""
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
     positions = _stress_layout(adjacency)
     if len(positions) <= _UNCROWDED_NODES:
         return positions
     # Each node moves to one of a few more evenly spread spots than there are nodes.
-    spots = _sunflower(round(1.2 * len(positions)))
+    spots = sunflower(round(1.2 * len(positions)))
     positions /= np.quantile(abs(positions), 0.9)
     costs = sparse.csr_array(abs(positions[:, None] - spots) ** 2 + 1)
     spread: Array = spots[min_weight_full_bipartite_matching(costs)[1]]
     return spread
 
 
-def _sunflower(count: int) -> Array:
-    """Points spread evenly over the unit disc, from the middle outwards."""
-    turns = np.arange(count)
-    points: Array = np.sqrt((turns + 0.5) / count) * np.exp(1j * _GOLDEN_ANGLE * turns)
-    return points
+def _stress_layout(adjacency: Sparse) -> Array:
+    """Distances follow path lengths, the short ones most closely."""
+    from scipy.sparse.csgraph import shortest_path
 
-
-def _stress_layout(adjacency: Sparse, rounds: int = 60) -> Array:
-    """Distances follow path lengths, by stress majorisation."""
-    size = adjacency.shape[0]
     lengths = shortest_path(adjacency, directed=False, unweighted=True)
     connected = np.isfinite(lengths)
     lengths[~connected] = lengths[connected].max() + 1
     weights = np.divide(1, lengths**2, out=np.zeros_like(lengths), where=lengths > 0)
-    solve = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, hermitian=True)
-    positions = _sunflower(size)
-    for _ in range(rounds):
-        offsets = positions[:, None] - positions
-        pulls = weights * lengths * offsets / np.maximum(abs(offsets), 1e-9)
-        positions = solve @ pulls.sum(axis=1)
-    return positions
+    return reduce_stress(sunflower(len(lengths)), lengths, weights)

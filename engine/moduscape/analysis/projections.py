@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from moduscape.analysis import tsne
+from moduscape.analysis.geometry import spiral
 from moduscape.core.arrays import Array, Matrix, Sparse, row_sizes
 from moduscape.core.context import Context, Stage
 from moduscape.core.dataset import Dataset
@@ -185,7 +186,6 @@ def _unstacked(positions: Array) -> Array:
     order = np.argsort(cells, kind="stable")
     rank = np.empty(len(order))
     rank[order] = np.arange(len(order)) - np.searchsorted(cells[order], cells[order])
-    angle = rank * np.pi * (3 - np.sqrt(5))
-    offsets = np.sqrt(rank)[:, None] * np.column_stack((np.cos(angle), np.sin(angle)))
-    moved: Array = positions + offsets * width * 0.8
+    offsets = spiral(rank) * width * 0.8
+    moved: Array = positions + np.column_stack((offsets.real, offsets.imag))
     return moved

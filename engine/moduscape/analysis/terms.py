@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from moduscape.analysis.geometry import reduce_stress
 from moduscape.core.arrays import Array
 from moduscape.core.limits import check_limit
 from moduscape.data.annotations import Annotations
@@ -11,7 +12,6 @@ from moduscape.data.annotations import Annotations
 MAX_TERMS = 1000
 # Keeps terms with the very same genes from covering each other.
 _CLOSEST = 0.15
-_ROUNDS = 60
 
 
 def term_positions(annotations: Annotations, terms: Iterable[str]) -> Array:
@@ -26,7 +26,10 @@ def term_positions(annotations: Annotations, terms: Iterable[str]) -> Array:
     distances = np.maximum(1 - shared / np.outer(sizes, sizes), _CLOSEST)
     np.fill_diagonal(distances, 0)
     nudges = np.random.default_rng(0).normal(0, _CLOSEST / 10, (count, 2))
-    return _reduce_stress(_classical_scaling(distances) + nudges, distances)
+    # This separates what the first two axes pile up.
+    start = (_classical_scaling(distances) + nudges) @ (1, 1j)
+    points = reduce_stress(start, distances, np.ones_like(distances))
+    return np.column_stack([points.real, points.imag])
 
 
 def _classical_scaling(distances: Array) -> Array:
@@ -37,12 +40,3 @@ def _classical_scaling(distances: Array) -> Array:
     # An eigenvector's sign differs between linear algebra libraries.
     positions: Array = axes * np.where(axes[0] > 0, -1, 1)
     return positions
-
-
-def _reduce_stress(positions: Array, distances: Array) -> Array:
-    """Stress majorisation (SMACOF), which separates what the first two axes pile up."""
-    points = positions @ np.array([1, 1j])
-    for _ in range(_ROUNDS):
-        offsets = points[:, None] - points
-        points = (offsets * (distances / np.maximum(np.abs(offsets), 1e-12))).mean(axis=1)
-    return np.column_stack([points.real, points.imag])
