@@ -13,7 +13,7 @@ from moduscape.data.datasets import subnetwork
 from moduscape.data.examples import load_example
 from moduscape.data.loading import load_dataset
 from moduscape.data.proteins.go_features import with_go_features
-from moduscape.data.readers.sets import read_gmt
+from moduscape.data.readers.sets import read_named_sets
 from moduscape.methods.learning.training import Adam, Phase
 from moduscape.methods.tgae import METHOD, TgaeSettings
 from moduscape.methods.tgae.graph import prepare
@@ -162,7 +162,7 @@ def accuracy_rows(folder):
 
 
 def complexes_rows(folder):
-    known = read_gmt(folder / "yeast" / "cyc2008.complexes.gmt")
+    known = read_named_sets(folder / "yeast" / "cyc2008.complexes.gmt")
     for name in ("collins2007", "krogan2006_core"):
         yield complexes(load_dataset(folder / "yeast" / f"{name}.tsv"), known)
 

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from moduscape.core import limits
 from moduscape.core.codec import digest
-from moduscape.core.errors import InputError, LimitError, ModuscapeError, SettingsError
+from moduscape.core.context import Context
+from moduscape.core.errors import Cancelled, InputError, LimitError, ModuscapeError, SettingsError
+from moduscape.data import tables
 from moduscape.data.files import Upload
 from moduscape.data.loading import (
     ReadOptions,
@@ -18,6 +20,7 @@ from moduscape.data.loading import (
     read_clusters,
     read_named_sets,
 )
+from moduscape.data.recipes import Recipe, prepare
 from tests.data.uploads import dropped, edges, load, notes, upload, workbook
 
 EXAMPLES = Path(__file__).parents[2] / "assets" / "examples"
@@ -114,6 +117,19 @@ def test_one_row_in_many_changes_the_key():
     rows = [f"{i % 400},{400 + i // 400},1" for i in range(60_000)]
     other = [*rows[:41_234], rows[41_234] + ".5", *rows[41_235:]]
     assert load("\n".join(rows)).key != load("\n".join(other)).key
+
+
+def test_a_long_file_is_read_in_parts_with_progress_and_can_be_cancelled(monkeypatch):
+    rows = [f"P{i % 7},P{i % 11},{i % 5}" for i in range(40)]
+    text = " / ".join(["from,to,w", *rows[:20], "# half", "from,to,w", ",P1,1", *rows[20:]])
+    whole, recipe, events = load(text), Recipe(upload(text)), []
+    monkeypatch.setattr(tables, "_PART_ROWS", 6)
+    in_parts = prepare(Context(listen=events.append), recipe)
+    assert (in_parts.key, in_parts.origin) == (whole.key, whole.origin)
+    assert [e.fraction for e in events if e.text == "Numbering the names"][-2:] == [6 / 7, 1]
+    events.clear()
+    with pytest.raises(Cancelled):
+        prepare(Context(listen=events.append, is_cancelled=lambda: len(events) > 2), recipe)
 
 
 ROWS = st.tuples(*[st.sampled_from(["P1", "P2", "P3", "nan", "7"])] * 2, st.integers(-1, 4))

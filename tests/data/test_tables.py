@@ -1,6 +1,7 @@
 import csv
 import datetime
 import io
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 from moduscape.core.errors import InputError, LimitError
 from moduscape.data.files import Upload
 from moduscape.data.parsing import delimited
-from moduscape.data.tables import read_table
+from moduscape.data.table_files import read_table
 from tests.data.uploads import upload, workbook
 
 
@@ -30,6 +31,7 @@ from tests.data.uploads import upload, workbook
         "Table 2, protein pairs / Exported by,Lab /  / from,to,w / P1,P2,0.5 / P2,P3,1",
         "Table 2: protein interaction scores / from to w / P1 P2 0.5 / P2 P3 1",
         "Pair,,Values / from,to,w / P1,P2,0.5 / P2,P3,1 / Total,,1.5",
+        "from,to,w / (name),,[a.u.] / P1,P2,0.5 / P2,P3,1",
         "from,to,w / P1,P2,0.5 / from,to,w / P2,P3,1",
     ],
 )
@@ -83,6 +85,30 @@ def test_what_the_csv_module_writes_is_read_back(pairs, separator):
     csv.writer(text, delimiter=separator).writerows([("source", "target"), *pairs])
     table = read_table(Upload("a", text.getvalue().encode()))
     assert list(zip(table.texts(0), table.texts(1), strict=True)) == pairs
+
+
+CELLS = st.text("ab \xa0é", max_size=2)
+
+
+@given(st.lists(st.lists(CELLS, max_size=4), max_size=8), st.sampled_from(", "), st.integers(1, 20))
+def test_the_split_agrees_with_str_split(lines, separator, block):
+    text, expected = "\n".join(map(separator.join, lines)), {}
+    for number, line in enumerate(text.split("\n"), 1):
+        cells = line.split() if separator == " " else [cell.strip() for cell in line.split(",")]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            expected[number] = cells
+    with mock.patch.object(delimited, "_BLOCK_CHARACTERS", block):
+        rows = delimited.split_rows(text, separator, "file")
+    assert dict(zip(rows.lines, rows.lists(), strict=True)) == expected
+
+
+@pytest.mark.parametrize("other", ["P1", '"P→1"'])
+def test_a_name_in_quotes_is_no_comment(other):
+    table = read_table(upload(f'node→cluster / "# 7"→1 / # out→1 / "##"→ / {other}→2'))
+    assert table.texts(0)[:2] == ["# 7", "##"]
+    assert [rows.examples for rows in table.skipped] == [("line 3: # out 1",)]
 
 
 def test_an_unclosed_quote_never_swallows_rows():

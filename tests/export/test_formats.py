@@ -16,7 +16,7 @@ from moduscape.data.attributes import read_clusters
 from moduscape.data.files import Upload
 from moduscape.data.loading import load_dataset
 from moduscape.data.options import ReadOptions
-from moduscape.data.readers.sets import read_gmt
+from moduscape.data.readers.sets import read_named_sets
 from moduscape.export.formats import dataset_bytes, file_stem, run_bytes
 from moduscape.runs.runfile import read_run
 from tests.builders import clique, network
@@ -77,7 +77,7 @@ def test_the_run_file_opens_again(hits):
 def test_gmt_has_a_line_for_each_cluster_whatever_the_names(odd, hits):
     lines = run_bytes(*odd, ".gmt").decode().splitlines()
     assert [len(line.split("\t")) - 2 for line in lines] == odd[0].clustering.sizes.tolist()
-    sets = read_gmt(Upload("clusters.gmt", run_bytes(*hits, ".gmt")))
+    sets = read_named_sets(Upload("clusters.gmt", run_bytes(*hits, ".gmt")))
     assert list(sets) == hits[1].names
     assert [f"MCM{number}" for number in range(2, 8)] in sets.values()
 

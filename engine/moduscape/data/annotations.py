@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from moduscape.core.arrays import Array, Sparse, binary, columns_in_row, incidence, row_sizes
+from moduscape.core.arrays import Array, Sparse, columns_in_row, row_sizes
 from moduscape.core.dataset import Dropped
 from moduscape.core.errors import InputError, SettingsError
 from moduscape.data.bundled import read_arrays
@@ -178,12 +178,9 @@ def _accepts(evidence: Evidence, code: str) -> bool:
 def _gene_sets(gmt: Source) -> Annotations:
     from moduscape.data.readers.sets import read_gmt
 
-    sets = read_gmt(gmt)
-    symbols = sorted({symbol for members in sets.values() for symbol in members})
-    position = {symbol: gene for gene, symbol in enumerate(symbols)}
-    members = [[position[symbol] for symbol in group] for group in sets.values()]
+    sets, symbols, matrix = read_gmt(gmt)
     blank = [""] * len(symbols)
-    names = np.array(list(sets), object)
+    names = np.array(sets, object)
     return Annotations(
         with_dictionary(GeneIndex(symbols, blank, blank, blank), recognise_organism(symbols)),
         ids=names,
@@ -191,7 +188,7 @@ def _gene_sets(gmt: Source) -> Annotations:
         aspects=np.full(len(sets), "", object),
         is_complex=np.zeros(len(sets), bool),
         depths=np.ones(len(sets), int),
-        matrix=binary(incidence(members, len(symbols))),
+        matrix=matrix,
         release=gmt.name,
         credit=f"Gene sets from {gmt.name}.",
     )

@@ -18,7 +18,8 @@ from moduscape.data.parsing.numbers import looks_missing
 from moduscape.data.readers.columns import text_columns
 from moduscape.data.readers.layout import Layout
 from moduscape.data.readers.points import LABEL_TITLES, NAME_TITLES, read_points
-from moduscape.data.tables import Table, read_table, title_key
+from moduscape.data.table_files import read_table
+from moduscape.data.tables import Table, title_key
 
 
 class ClusterTable(NamedTuple):

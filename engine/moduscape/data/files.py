@@ -11,12 +11,14 @@ from typing import IO, TextIO, TypeAlias
 
 from moduscape.core import limits
 from moduscape.core.errors import InputError, LimitError
+from moduscape.data.progress import report
 
 _GZIP = b"\x1f\x8b"
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 _MAX_WRAPPERS = 3
+_REPORTED_BYTES = 2**24
 # What gzip and zipfile raise between them for a cut, corrupt or encrypted archive.
 ARCHIVE_DAMAGE = (
     OSError,
@@ -124,6 +126,8 @@ def _read_within_limit(stream: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
     while block := stream.read(2**20):
         content.write(block)
         _check_size(content.tell(), name)
+        if content.tell() % _REPORTED_BYTES == 0:
+            report(f"Unpacking {name} ({content.tell() // 10**6:,} MB)")
     return content.getvalue()
 
 

@@ -60,8 +60,7 @@ def available_filters(dataset: Dataset) -> Filters:
 
 
 def score_range(scores: Array) -> tuple[float, float] | None:
-    known = scores[np.isfinite(scores)]
-    return (float(known.min()), float(known.max())) if len(known) else None
+    return None if np.isnan(scores).all() else (float(np.nanmin(scores)), float(np.nanmax(scores)))
 
 
 def apply_filters(dataset: Dataset, options: ReadOptions) -> Dataset:
@@ -126,4 +125,4 @@ def _counting_edges(dataset: Dataset, reason: str, which: Array) -> Dataset:
     def describe(edge: int) -> str:
         return f"{dataset.nodes[sources[edge]]} {dataset.nodes[targets[edge]]}"
 
-    return with_origin(dataset, account(reason, np.flatnonzero(which), describe))
+    return with_origin(dataset, account(reason, which, describe))

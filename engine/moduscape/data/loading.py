@@ -166,7 +166,7 @@ def _guesses(layout: Layout) -> list[str]:
 
 
 def _warning_of_dates(dataset: Dataset) -> Dataset:
-    dates = [name for name in dataset.nodes if _DATE.fullmatch(name)]
+    dates = list(filter(_DATE.fullmatch, dataset.nodes))
     if not dates:
         return dataset
     note = (

@@ -15,6 +15,7 @@ from moduscape.data.datasets import with_origin
 from moduscape.data.messages import EXAMPLE_COUNT
 from moduscape.data.options import DEFAULTS, ReadOptions
 from moduscape.data.parsing.rows import Cells, joined, to_numpy
+from moduscape.data.progress import report
 from moduscape.data.sieve import Sieve, below_score
 
 _REPEATED = "pair listed again (its largest weight is kept)"
@@ -32,28 +33,45 @@ def network_of(
     """A network from columns of names and weights. `nodes` are kept even without an edge."""
     columns = [pa.array(list(side), pa.string()) for side in (sources, targets)]
     sieve = Sieve(name, len(sources), lambda i: f"{columns[0][i]} {columns[1][i]}")
-    names, ends = number_names(list(map(pc.utf8_trim_whitespace, columns)), sieve, nodes)
+    names, ends = number_names([encode_ends(*map(pc.utf8_trim_whitespace, columns))], sieve, nodes)
     numbers = None if weights is None else np.asarray(weights, float)
     network = build_network(names, ends, numbers, sieve)
     return with_origin(replace(network, origin=origin or Origin(name)), sieve.dropped)
 
 
+def encode_ends(sources: Cells, targets: Cells) -> pa.DictionaryArray:
+    """Both columns, end to end, as codes for their distinct names."""
+    return pc.dictionary_encode(joined([sources, targets])).combine_chunks()
+
+
 def number_names(
-    columns: Sequence[Cells], sieve: Sieve, extra: Iterable[str] = ()
+    parts: Sequence[pa.DictionaryArray], sieve: Sieve, extra: Iterable[str] = ()
 ) -> tuple[tuple[str, ...], Array]:
-    """The names in the complete rows still kept, in order, and each column as places among them."""
-    coded = pc.dictionary_encode(joined(columns)).combine_chunks()
-    limits.check_limit(len(coded.dictionary), limits.MAX_NODES, "nodes")
-    codes = to_numpy(coded.indices).reshape(len(columns), len(sieve.kept))
-    written = to_numpy(coded.dictionary)
-    for blank in np.flatnonzero(written == ""):
+    """The names in the complete rows still kept, in order, and the ends as places among them.
+
+    parts: from `encode_ends`, for consecutive stretches of rows.
+    """
+    parts = pa.chunked_array(parts).unify_dictionaries().chunks
+    written = parts[0].dictionary
+    limits.check_limit(len(written), limits.MAX_NODES, "nodes")
+    codes = np.hstack([to_numpy(part.indices).reshape(2, -1) for part in parts])
+    if (blank := written.index("").as_py()) >= 0:
         sieve.drop("a name is missing", (codes == blank).any(axis=0))
-    used = np.full(len(written), sieve.kept.all())
+    used = written
     if not sieve.kept.all():
-        used[codes[:, sieve.kept]] = True
-    names = sort_names({*written[used], *extra})
-    places = pc.index_in(coded.dictionary, pa.array(names, pa.string())).fill_null(0)
-    return tuple(names), to_numpy(places)[codes]
+        used = written.filter(np.bincount(codes[:, sieve.kept].ravel(), minlength=len(written)) > 0)
+    if extra := list(extra):
+        used = pc.unique(joined([used, pa.array(extra, pa.string())]))
+    names, places = in_order(used, written)
+    return names, places[codes]
+
+
+def in_order(distinct: Cells, written: Cells) -> tuple[tuple[str, ...], Array]:
+    """The distinct names in a dataset's order, and the place of each written one (else 0)."""
+    # Arrow's order is nearly ours, and far quicker to reach.
+    names = sort_names(distinct.sort().to_pylist())
+    places = pc.index_in(written, pa.array(names, pa.string())).fill_null(0)
+    return tuple(names), to_numpy(places)
 
 
 def build_network(
@@ -67,6 +85,7 @@ def build_network(
     limits.check_limit(len(names), limits.MAX_NODES, "nodes")
     sieve.drop("self-loop", ends[0] == ends[1])
     weights = np.ones(ends.shape[1]) if weights is None else sift_weights(weights, sieve, options)
+    report("Building the network")
     rows = np.flatnonzero(sieve.kept)
     sources, targets = ends[0][rows], ends[1][rows]
     adjacency = symmetric_adjacency(len(names), sources, targets, weights[rows])

@@ -10,6 +10,7 @@ from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import SettingsError
 from moduscape.data.files import Source, Upload
+from moduscape.data.progress import reporting_to
 
 if TYPE_CHECKING:
     from moduscape.data.proteins.lists import ProteinList
@@ -50,7 +51,8 @@ def prepare(context: Context, recipe: Recipe) -> Dataset:
     if sum(len(upload.content) for upload in uploads) > _QUICK_BYTES:
         context.expect_long_work()
     context.progress("Reading the data")
-    dataset = _load(recipe)
+    with reporting_to(context):
+        dataset = _load(recipe)
     if recipe.go_features:
         from moduscape.data.proteins.go_features import with_go_features
 

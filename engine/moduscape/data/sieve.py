@@ -20,9 +20,8 @@ class Sieve:
         self.dropped: tuple[Dropped, ...] = ()
 
     def drop(self, reason: str, which: Array) -> None:
-        rows = np.flatnonzero(which & self.kept)
-        self.dropped += account(reason, rows, self.describe)
-        self.kept[rows] = False
+        self.dropped += account(reason, which & self.kept, self.describe)
+        self.kept &= ~which
 
     def require_rows(self, what: str) -> None:
         if not self.kept.any():
@@ -30,7 +29,9 @@ class Sieve:
             raise InputError(f"{self.source} has no {what}{f' ({reasons})' if reasons else ''}.")
 
 
-def account(reason: str, rows: Array, describe: Callable[[int], str]) -> tuple[Dropped, ...]:
+def account(reason: str, which: Array, describe: Callable[[int], str]) -> tuple[Dropped, ...]:
+    """Of the rows where `which` holds; empty if there are none."""
+    rows = np.flatnonzero(which)
     examples = tuple(describe(int(row)) for row in rows[:EXAMPLE_COUNT])
     return (Dropped(reason, len(rows), examples),) if examples else ()
 

@@ -1,22 +1,17 @@
-"""The one way from delimited text or a spreadsheet to a table of text cells."""
+"""A table of text cells, which every format is brought to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from moduscape.core import limits
 from moduscape.core.arrays import Array
 from moduscape.core.dataset import Dropped
 from moduscape.core.errors import InputError
-from moduscape.data.files import Source, is_workbook, read_text, unpack
 from moduscape.data.messages import listed, shorten
-from moduscape.data.parsing.delimited import find_separator, split_rows
-from moduscape.data.parsing.heading import find_start
 from moduscape.data.parsing.numbers import (
     AmbiguousNumber,
     DecimalMark,
@@ -25,13 +20,18 @@ from moduscape.data.parsing.numbers import (
     mostly_numbers,
     parse_numbers,
 )
-from moduscape.data.parsing.rows import Cells, Rows, rows_of_columns, to_numpy
-from moduscape.data.sieve import account
+from moduscape.data.parsing.rows import Cells, Rows, in_threads, rows_of_columns
+from moduscape.data.progress import report
+from moduscape.data.sieve import Sieve, account
 
 if TYPE_CHECKING:
     import pandas as pd
 
+T = TypeVar("T")
+
 _SAMPLE_ROWS = 100
+_SAMPLE_CELLS = 20_000
+_PART_ROWS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class Table:
     """Cells are trimmed text, "" where empty. Columns and rows count from 0.
 
     heading: the titles as written, without a leading #, or None.
-    skipped: the titles, comments and repeated headings that are not among the rows.
+    skipped: the titles, comments and the like, which are not among the rows.
     separator: "" for a spreadsheet or a frame.
     unit: what `lines` counts, for messages.
     """
@@ -82,7 +82,7 @@ class Table:
     @cached_property
     def sample(self) -> list[list[str]]:
         """The first cells of each column, to guess from."""
-        rows = self.rows.between(0, min(_SAMPLE_ROWS, 10 + 20_000 // self.width)).lists()
+        rows = self.rows.between(0, min(_SAMPLE_ROWS, 10 + _SAMPLE_CELLS // self.width)).lists()
         return [[row[i] if i < len(row) else "" for row in rows] for i in range(self.width)]
 
     def find(self, *titles: str) -> int | None:
@@ -131,6 +131,18 @@ class Table:
         matrix[rows, places[columns]] = self._parse(cells.filter(wanted), rows, columns, True)
         return matrix
 
+    def in_parts(self, work: Callable[["Table"], T], doing: str) -> list[T]:
+        """The work's result for each stretch of rows, so that no long column is held whole."""
+        if len(self) <= _PART_ROWS:
+            return [work(self)]
+        starts = range(0, len(self), _PART_ROWS)
+        parts = (replace(self, rows=self.rows.between(at, at + _PART_ROWS)) for at in starts)
+        results: list[T] = []
+        for result in in_threads(work, parts):
+            results.append(result)
+            report(doing, len(results) / len(starts))
+        return results
+
     def frame(self, count: int | None = None) -> "pd.DataFrame":
         """The first rows, or all, as text and indexed by line."""
         import pandas as pd
@@ -141,13 +153,15 @@ class Table:
             padded, pd.Index(rows.lines, name=self.unit), list(self.names), dtype=str
         )
 
+    def sieve(self) -> Sieve:
+        return Sieve(self.source, len(self), self.describe)
+
     def dropped(self, reason: str, which: Array) -> tuple[Dropped, ...]:
-        """The account of the rows where `which` holds; empty if there are none."""
-        return account(reason, np.flatnonzero(which), self.describe)
+        return account(reason, which, self.describe)
 
     def describe(self, row: int) -> str:
         """A row as the user would find it."""
-        cells = self.rows.blocks[row].as_py()
+        [cells] = self.rows.between(row, row + 1).lists()
         return f"{self.unit} {self.lines[row]}: {shorten(' '.join(cells))}"
 
     def error(self, row: int, problem: str) -> InputError:
@@ -187,34 +201,6 @@ class Table:
         return numbers
 
 
-def read_table(
-    source: Source,
-    sheet: str | None = None,
-    *,
-    heading: bool | None = None,
-    decimal: DecimalMark | None = None,
-) -> Table:
-    """`sheet` is a name or a number from 1. Whatever is left as None is worked out."""
-    file = unpack(source)
-    if is_workbook(file):
-        from moduscape.data.parsing.spreadsheets import read_sheet
-
-        rows, sheet, sheets = read_sheet(file, sheet)
-        table = Table(source.name, rows, sheet=sheet, sheets=sheets, decimal=decimal)
-    else:
-        text = read_text(file)
-        del file
-        separator = find_separator(text)
-        rows = split_rows(text, separator, source.name)
-        table = Table(source.name, rows, separator=separator, decimal=decimal)
-    if not len(rows):
-        raise InputError(f"{source.name} is empty.")
-    table = _without_asides(_below_titles(table, heading))
-    if not len(table):
-        raise InputError(f"{source.name} has no rows below its heading.")
-    return table
-
-
 def table_of_columns(
     source: str, columns: Sequence[Cells], heading: Sequence[str] | None, lines: Array, unit: str
 ) -> Table:
@@ -225,35 +211,3 @@ def table_of_columns(
 
 def title_key(title: str) -> str:
     return "".join(filter(str.isalnum, title)).casefold()
-
-
-def _below_titles(table: Table, heading: bool | None) -> Table:
-    rows = table.rows
-    # Enough rows to get past any block of comments, but few if they are wide.
-    top = rows.between(0, 5 + int(np.searchsorted(np.cumsum(rows.widths[:500]), 20_000)))
-    count, titles = find_start(top.lists(), top.lines.tolist(), heading)
-    return replace(
-        table,
-        rows=rows.between(count + (titles is not None)),
-        heading=None if titles is None else tuple(titles),
-        skipped=account("title or comment above the table", np.arange(count), table.describe),
-    )
-
-
-def _without_asides(table: Table) -> Table:
-    """Leaves out comments, a row of totals, and the headings of files joined end to end."""
-    first = table.column(0)
-    asides = to_numpy(pc.starts_with(first, "#"))
-    if table.separator != " " and asides.any():
-        # Names may start with # too.
-        asides = to_numpy(pc.match_substring_regex(first, r"^#(\s|#|$)"))
-    if len(table) > 1:
-        asides[-1] |= str(first[-1]).lower() in ("total", "totals", "total:", "```")
-    if table.heading and len(table.heading) > 1:
-        repeats = to_numpy(pc.is_in(first, pa.array([table.heading[0], "#" + table.heading[0]])))
-        if repeats.any():
-            asides |= repeats & to_numpy(pc.equal(table.column(1), table.heading[1]))
-    if not asides.any():
-        return table
-    skipped = table.skipped + table.dropped("comment, total or repeated heading", asides)
-    return replace(table, rows=table.rows.where(~asides), skipped=skipped)

@@ -26,7 +26,9 @@ def test_lines_of_many_lengths_are_sets():
 
 def test_gmt_keeps_sets_of_one_name_apart():
     file = upload("one→→A→B→A→ / empty→nothing / one→about, this→C")
-    assert read_gmt(file) == {"one": ["A", "B"], "one (2)": ["C"]}
+    names, members, matrix = read_gmt(file)
+    assert (names, members) == (["one", "one (2)"], ("A", "B", "C"))
+    assert matrix.toarray().tolist() == [[1, 1, 0], [0, 0, 1]]
     with pytest.raises(InputError, match="no sets"):
         read_gmt(upload("A→B"))
 

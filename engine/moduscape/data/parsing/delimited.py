@@ -1,9 +1,9 @@
-"""Text into rows: which separator it uses, and the split."""
+"""Text into rows of cells."""
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -12,102 +12,115 @@ import pyarrow.compute as pc
 from moduscape.core.arrays import Array
 from moduscape.core.errors import InputError
 from moduscape.data.parsing.rows import Rows, in_threads, join_blocks, rows_of, to_numpy
+from moduscape.data.progress import report
 
 _BLOCK_CHARACTERS = 2**20
-_SAMPLE_CHARACTERS = 2**15
-# With the end-of-file mark that DOS programs leave.
-_PADDING = " \t\x1a"
-_QUOTED = re.compile(r'"[^"]*"')
-_DECIMAL_COMMA_CELL = re.compile(r"(?<![^; ])[-+−]?[\d.]+,\d[-+\deE%]*(?![^; ])")
-_DECIMAL_COMMAS_AMONG_SPACES = re.compile(r"[^\s,]+ +[^\s,]+( +[^\s,]+| +[-+]?\d+,\d\S*)+")
-
-
-def find_separator(text: str) -> str:
-    """A tab, semicolon, comma, bar or space (for any run of them). A single column gets a tab."""
-    sample = _QUOTED.sub("x", next(_blocks(text, _SAMPLE_CHARACTERS), "")).split("\n")[:300]
-    lines = [line for line in sample if line.strip()]
-    lines = [line for line in lines if line[0] not in "#!"] or lines
-
-    def is_common(mark: str) -> bool:
-        # Titles may outnumber the rows of a short table, so its second half counts too.
-        parts = (lines, lines[len(lines) // 2 :])
-        return any(2 * sum(mark in line.strip(" ") for line in p) > len(p) for p in parts)
-
-    def regularity(mark: str) -> tuple[int, int]:
-        """How many lines agree on a number of these marks, and that number."""
-        counts = Counter(line.count(mark) for line in lines if mark in line)
-        return max(((times, count) for count, times in counts.items()), default=(0, 0))
-
-    if is_common("\t"):
-        return "\t"
-    marks = [mark for mark in ";,|" if is_common(mark)]
-    if "," in marks and all(
-        _DECIMAL_COMMAS_AMONG_SPACES.fullmatch(line.strip())
-        for line in lines[len(lines) // 2 :]
-        if "," in line
-    ):
-        marks.remove(",")
-    if ";" in marks:
-        lines = [_DECIMAL_COMMA_CELL.sub("0", line) for line in lines]
-    if marks:
-        return max(marks, key=regularity)
-    return " " if is_common(" ") else "\t"
+_DOS_END_OF_FILE = "\x1a"
+_NEWLINE, _SPACE = np.frombuffer(b"\n ", np.uint8)
 
 
 def split_rows(text: str, separator: str, name: str) -> Rows:
-    if separator == " ":
+    """A space as the separator stands for any run of white space."""
+    # Looking is several times quicker than replacing nothing.
+    if _DOS_END_OF_FILE in text:
+        text = text.replace(_DOS_END_OF_FILE, "")
+    if separator == " " and "\xa0" in text:
         text = text.replace("\xa0", " ")
-    if '"' in text and _has_quoted_cells(text, separator):
-        try:
-            return rows_of(_quoted_rows(text, separator, name))
-        except InputError:
-            # Programs that write tabs seldom quote, so there a stray quote is only a character.
-            if separator != "\t":
-                raise
+    if _has_quoted_cells(text, separator):
+        if _quotes_are_needless(text, separator):
+            text = text.replace('"', "")
+        else:
+            try:
+                return rows_of(_quoted_rows(text, separator, name))
+            except InputError:
+                # Programs that write tabs seldom quote, so there a stray quote is a character.
+                if separator != "\t":
+                    raise
     return join_blocks(_plain_blocks(text, separator))
+
+
+def lines_with_quoted_hash(text: str, separator: str) -> Array:
+    """The lines that start with a cell such as "# 7" in quotes, which is a name and no comment."""
+    if '"' not in text or '\n"#' not in text:
+        return np.zeros(0, int)
+    opening = re.compile(f'"#.*"{re.escape(separator)}')
+    return np.flatnonzero([bool(opening.match(line)) for line in text.split("\n")]) + 1
 
 
 def _has_quoted_cells(text: str, separator: str) -> bool:
     openings = ('\n"', f'{separator}"', f'{separator} "')
-    return text.startswith('"') or any(opening in text for opening in openings)
+    return '"' in text and (text.startswith('"') or any(opening in text for opening in openings))
 
 
-def _blocks(text: str, size: int) -> Iterator[str]:
-    """Whole lines, about `size` characters at a time, without the last line break."""
+def _quotes_are_needless(text: str, separator: str) -> bool:
+    """R quotes every name. If no quotes hold a separator, the quick split will do without them."""
+    inside = r'[^"\s]+' if separator == " " else f'[^"{separator}\n]*'
+    cell = f'("{inside}"|[^"{separator}\n]*)'
+    pattern = rf"\A{cell}([{separator}\n]{cell})*\z"
+    blocks = (pa.scalar(block) for block in _blocks(text))
+    return all(pc.match_substring_regex(block, pattern).as_py() for block in blocks)
+
+
+def _blocks(text: str) -> Iterator[str]:
+    """Whole lines, a block at a time, without the last line break."""
     start = 0
     while start < len(text):
-        end = text.find("\n", start + size)
+        report("Reading the rows", start / len(text))
+        end = text.find("\n", start + _BLOCK_CHARACTERS)
         end = len(text) if end < 0 else end
         yield text[start:end]
         start = end + 1
 
 
 def _plain_blocks(text: str, separator: str) -> Iterator[tuple[pa.ListArray, Array]]:
-    def split(block: str) -> tuple[pa.ListArray, Array]:
-        lines = pc.split_pattern(pa.array([block], pa.string()), "\n").flatten()
-        if separator == " ":
-            lines = pc.ascii_trim(lines, _PADDING)
-        else:
-            lines = pc.ascii_rtrim(lines, _PADDING + separator)
-        filled = to_numpy(pc.binary_length(lines)) > 0
-        lines = lines if filled.all() else lines.filter(filled)
-        if separator == " ":
-            return pc.ascii_split_whitespace(lines), filled
-        return pc.split_pattern(lines, separator), filled
-
     first_line = 1
-    for rows, filled in in_threads(split, _blocks(text, _BLOCK_CHARACTERS)):
-        yield rows, first_line + np.flatnonzero(filled)
-        first_line += len(filled)
+    for rows, is_filled in in_threads(partial(_split, separator=separator), _blocks(text)):
+        yield rows, first_line + np.flatnonzero(is_filled)
+        first_line += len(is_filled)
+
+
+def _split(block: str, separator: str) -> tuple[pa.ListArray, Array]:
+    """The rows, and for each line whether it has one.
+
+    Arrow's CSV reader takes no rows of several widths, and its `split_pattern` is slow. So the
+    cells stay where they are in the text, and each separator becomes a space to be trimmed.
+    """
+    content = np.append(np.frombuffer(block.encode(), np.uint8), _NEWLINE)
+    if separator == " ":
+        ends = np.flatnonzero(content <= _SPACE)
+    else:
+        ends = np.flatnonzero((content == ord(separator)) | (content == _NEWLINE))
+    last_cells = np.flatnonzero(content[ends] == _NEWLINE)
+    content[ends] = _SPACE
+    cells = _cells(content, ends)
+    is_blank = to_numpy(pc.utf8_is_space(cells))
+    if is_blank.any():
+        kept = ~(is_blank if separator == " " else _are_trailing(is_blank, last_cells))
+        cells, last_cells = _cells(content, ends[kept]), np.cumsum(kept)[last_cells] - 1
+    is_filled = np.diff(last_cells, prepend=-1) > 0
+    return pa.ListArray.from_arrays(_offsets(last_cells[is_filled]), cells), is_filled
+
+
+def _are_trailing(is_blank: Array, last_cells: Array) -> Array:
+    """The blank cells that no filled one follows in their line."""
+    filled_so_far = np.cumsum(~is_blank)
+    filled_by_end_of_line = np.repeat(filled_so_far[last_cells], np.diff(last_cells, prepend=-1))
+    trailing: Array = is_blank & (filled_so_far == filled_by_end_of_line)
+    return trailing
+
+
+def _cells(content: Array, ends: Array) -> pa.StringArray:
+    offsets = pa.py_buffer(_offsets(ends))
+    return pa.StringArray.from_buffers(len(ends), offsets, pa.py_buffer(content))
+
+
+def _offsets(last_places: Array) -> Array:
+    return np.concatenate([[0], last_places + 1], dtype=np.int32)
 
 
 def _quoted_rows(text: str, separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
     padding = " \t" if separator == " " else " "
-    lines = (
-        line.strip(padding) + "\n"
-        for block in _blocks(text, _BLOCK_CHARACTERS)
-        for line in block.split("\n")
-    )
+    lines = (line.strip(padding) + "\n" for block in _blocks(text) for line in block.split("\n"))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:

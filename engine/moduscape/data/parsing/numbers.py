@@ -91,4 +91,5 @@ def _ungroup(cells: Cells, pattern: str, mark: str) -> Cells:
 
 def _finite(values: pa.Array | pa.ChunkedArray) -> Array:
     numbers = to_numpy(values)
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+    is_infinite = np.isinf(numbers)
+    return np.where(is_infinite, np.nan, numbers) if is_infinite.any() else numbers

@@ -2,8 +2,9 @@
 
 import datetime
 import itertools
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
@@ -19,14 +20,18 @@ T = TypeVar("T")
 # An Arrow array of strings, chunked or not.
 Cells: TypeAlias = Any
 
-ROW_TYPE = pa.list_(pa.string())
+_ROW_TYPE = pa.list_(pa.string())
 _BLOCK_ROWS = 20_000
 _BLOCK_CELLS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """A file's rows are never blank and never end in an empty cell. `lines` numbers them from 1."""
+    """A file's rows are never blank and never end in an empty cell.
+
+    blocks: lists of cells that are not trimmed yet.
+    lines: each row's line in the file, or row in the sheet, from 1.
+    """
 
     blocks: pa.ChunkedArray
     lines: Array
@@ -44,8 +49,11 @@ class Rows:
         def pick(block: pa.ListArray) -> pa.Array:
             offsets = block.offsets.to_numpy()
             places = offsets[:-1] + index
-            cells = block.values.take(pa.array(places, mask=places >= offsets[1:]))
-            return pc.utf8_trim_whitespace(cells.fill_null("") if cells.null_count else cells)
+            if (is_short := places >= offsets[1:]).any():
+                cells = block.values.take(pa.array(places, mask=is_short)).fill_null("")
+            else:
+                cells = block.values.take(places)
+            return pc.utf8_trim_whitespace(cells)
 
         return pa.chunked_array(list(in_threads(pick, self.blocks.chunks)), pa.string())
 
@@ -75,7 +83,7 @@ def join_blocks(parts: Iterable[tuple[pa.ListArray, Array]]) -> Rows:
         limits.check_limit(width, limits.MAX_COLUMNS, "columns")
         blocks.append(block)
         lines.append(numbers.astype(np.int32))
-    return Rows(pa.chunked_array(blocks, ROW_TYPE), np.concatenate(lines))
+    return Rows(pa.chunked_array(blocks, _ROW_TYPE), np.concatenate(lines))
 
 
 def rows_of(numbered: Iterable[tuple[int, list[str]]]) -> Rows:
@@ -119,9 +127,17 @@ def cell_text(value: Any) -> str:
 def in_threads(work: Callable[[Any], T], blocks: Iterable[Any]) -> Iterator[T]:
     """In order, and never far ahead of the caller. Arrow releases the GIL."""
     remaining = iter(blocks)
+    first = list(itertools.islice(remaining, 2))
+    if len(first) < 2:
+        yield from map(work, first)
+        return
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        while batch := list(itertools.islice(remaining, 4 * pa.cpu_count())):
-            yield from (pool.map if len(batch) > 1 else map)(work, batch)
+        waiting: deque[Future[T]] = deque()
+        for block in itertools.chain(first, remaining):
+            waiting.append(pool.submit(work, block))
+            if len(waiting) > pa.cpu_count():
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
 
 
 def to_numpy(values: pa.Array | pa.ChunkedArray) -> Array:
@@ -133,5 +149,5 @@ def _block_of(numbered: Sequence[tuple[int, list[str]]]) -> tuple[pa.ListArray, 
     for _, cells in numbered:
         while cells and not cells[-1].strip():
             cells.pop()
-    block = pa.array([cells for _, cells in numbered if cells], ROW_TYPE)
+    block = pa.array([cells for _, cells in numbered if cells], _ROW_TYPE)
     return block, np.array([line for line, cells in numbered if cells], np.int32)

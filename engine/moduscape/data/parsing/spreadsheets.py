@@ -9,10 +9,12 @@ from typing import Any
 import python_calamine as calamine
 
 from moduscape.core import limits
-from moduscape.core.errors import InputError, ModuscapeError
+from moduscape.core.errors import Cancelled, InputError, ModuscapeError
 from moduscape.data.files import Upload
 from moduscape.data.parsing.rows import Rows, cell_text, rows_of
+from moduscape.data.progress import report
 
+_REPORTED_ROWS = 50_000
 _CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"')
 # A filled cell beyond column Z.
 _FAR_CELL = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>')
@@ -26,24 +28,32 @@ def read_sheet(file: Upload, wanted: str | None) -> tuple[Rows, str, tuple[str, 
         for xml in _worksheet_xml(file):
             _check_extent(xml)
             has_merges |= b"<mergeCell " in xml
+        report("Opening the workbook")
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(file.content))
         names = tuple(book.sheet_names)
         candidates = _visible_sheets(book) if wanted is None else [_find(wanted, names, file.name)]
         sheets = (book.get_sheet_by_name(name, load_merged_cells=has_merges) for name in candidates)
         sheet = max(sheets, key=lambda sheet: (sheet.width > 1, sheet.height))
         top, left = sheet.start or (0, 0)
+        report("Reading the sheet")
         values = sheet.to_python()
         for (first, column), (last, _) in sheet.merged_cell_ranges if has_merges else ():
             _fill_down(values, first - top, last - top, column - left)
-    except (ModuscapeError, KeyboardInterrupt):
+    except (ModuscapeError, Cancelled, KeyboardInterrupt):
         raise
     except BaseException:  # A Rust panic is no Exception.
         raise InputError(
             f"{file.name} cannot be read as a spreadsheet: it is damaged, "
             "has a password or is another kind of document."
         ) from None
-    texts = ([cell_text(value) for value in row] for row in values)
-    return rows_of(enumerate(texts, top + 1)), sheet.name, names
+    return rows_of(enumerate(_texts(values), top + 1)), sheet.name, names
+
+
+def _texts(values: list[list[Any]]) -> Iterator[list[str]]:
+    for number, row in enumerate(values):
+        if number % _REPORTED_ROWS == 0:
+            report("Reading the rows", number / len(values))
+        yield [value if isinstance(value, str) else cell_text(value) for value in row]
 
 
 def _fill_down(values: list[list[Any]], first: int, last: int, column: int) -> None:

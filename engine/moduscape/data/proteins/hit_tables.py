@@ -17,7 +17,8 @@ from moduscape.data.proteins.hit_columns import Cutoff
 from moduscape.data.proteins.lists import MAX_NAMES, ProteinList, read_loose_list
 from moduscape.data.readers.columns import number_columns, text_columns
 from moduscape.data.sieve import Sieve
-from moduscape.data.tables import Table, read_table
+from moduscape.data.table_files import read_table
+from moduscape.data.tables import Table
 
 if TYPE_CHECKING:
     import pandas as pd

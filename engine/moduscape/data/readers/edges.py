@@ -10,26 +10,25 @@ from moduscape.core.dataset import Dataset, Origin
 from moduscape.core.errors import InputError
 from moduscape.data.datasets import with_origin
 from moduscape.data.messages import listed
-from moduscape.data.networks import build_network, number_names
+from moduscape.data.networks import build_network, encode_ends, number_names
 from moduscape.data.options import ReadOptions
 from moduscape.data.organisms import organism_of_taxon
-from moduscape.data.parsing.rows import joined, to_numpy
+from moduscape.data.parsing.rows import Cells, joined, to_numpy
 from moduscape.data.readers import string
 from moduscape.data.readers.layout import Layout
 from moduscape.data.sieve import Sieve
+from moduscape.data.tables import Table
 
 
 def read_network(layout: Layout, options: ReadOptions, weights: Array | None) -> Dataset:
     table = layout.table
-    assert layout.source is not None and layout.target is not None
-    sieve = Sieve(table.source, len(table), table.describe)
+    sieve = table.sieve()
     for reason, which in layout.excluded.items():
         sieve.drop(reason, which)
     if layout.physical is not None and options.physical_only is not False:
         sieve.drop("not a physical interaction (see --physical-only)", ~layout.physical)
     _sift_organisms(layout, options, sieve)
-    columns = [layout.names(table, column) for column in (layout.source, layout.target)]
-    names, ends = number_names(columns, sieve, layout.nodes)
+    names, ends = number_names(_encoded_ends(layout), sieve, layout.nodes)
     if layout.format == string.FORMAT and options.min_score:
         cutoff = float(string.as_fraction(np.array(options.min_score)))
         options = options.model_copy(update={"min_score": cutoff})
@@ -68,6 +67,16 @@ def taxa_in(layout: Layout, rows: Array | None = None) -> tuple[str, ...]:
     return tuple(c["values"] for c in sorted(counts, key=lambda c: -c["counts"]) if c["values"])
 
 
+def _encoded_ends(layout: Layout) -> list[Cells]:
+    source, target = layout.source, layout.target
+    assert source is not None and target is not None
+
+    def encode(part: Table) -> Cells:
+        return encode_ends(layout.names(part, source), layout.names(part, target))
+
+    return layout.table.in_parts(encode, "Numbering the names")
+
+
 def _possible_heading(layout: Layout, network: Dataset) -> list[str]:
     """Two words that nothing else in the network touches may have been titles."""
     table = layout.table
@@ -75,10 +84,8 @@ def _possible_heading(layout: Layout, network: Dataset) -> list[str]:
         return []
     degrees = row_sizes(network.network)
     words = [cells[0] for cells in table.sample if cells[0].isalpha()]
-    if (
-        sum(word in network.positions and degrees[network.positions[word]] == 1 for word in words)
-        < 2
-    ):
+    places = [network.positions[word] for word in words if word in network.positions]
+    if np.sum(degrees[places] == 1) < 2:
         return []
     return [f"The first row ({table.describe(0)}) was read as an edge; if not, say --heading."]
 

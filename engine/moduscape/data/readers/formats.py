@@ -6,20 +6,21 @@ from typing import Any
 
 from moduscape.core.errors import InputError
 from moduscape.data import objects
-from moduscape.data.files import Upload, is_workbook, unpack
+from moduscape.data.files import Upload, is_workbook, read_text, unpack
 from moduscape.data.options import ReadOptions
-from moduscape.data.readers import interactions, sets, string
+from moduscape.data.readers import interactions, set_layouts, string
 from moduscape.data.readers.graphs import graph_layout, recognise_edgelist, sif_layout
 from moduscape.data.readers.guessing import guess_layout
 from moduscape.data.readers.layout import Layout
 from moduscape.data.readers.markup import read_graph
-from moduscape.data.tables import Table, read_table
+from moduscape.data.table_files import read_table, table_of_text
+from moduscape.data.tables import Table
 
 _EXPORTS = (
     string.recognise,
     interactions.recognise_biogrid,
     interactions.recognise_mitab,
-    sets.recognise,
+    set_layouts.recognise,
     recognise_edgelist,
 )
 
@@ -52,17 +53,22 @@ def find_layout(data: Any, options: ReadOptions) -> Layout:
 
 
 def _file_layout(source: Path | Upload, options: ReadOptions) -> Layout:
-    inner = unpack(source)
-    suffix, file = Path(inner.name).suffix.lower(), Upload(source.name, inner.content)
-    if not is_workbook(file):
-        if suffix == ".sif":
-            return sif_layout(file)
-        if suffix == ".gmt":
-            return sets.gmt_layout(read_table(file, heading=False))
-        if graph := read_graph(file, suffix):
-            return graph_layout(graph, file.name)
-    table = read_table(file, options.sheet, heading=options.heading, decimal=options.decimal)
-    return _table_layout(table, options)
+    file, name = unpack(source), source.name
+    heading, decimal = options.heading, options.decimal
+    if is_workbook(file):
+        table = read_table(
+            Upload(name, file.content), options.sheet, heading=heading, decimal=decimal
+        )
+        return _table_layout(table, options)
+    suffix, text = Path(file.name).suffix.lower(), read_text(file)
+    del file  # The bytes take as much memory as the text.
+    if suffix == ".sif":
+        return sif_layout(name, text)
+    if suffix == ".gmt":
+        return set_layouts.gmt_layout(table_of_text(name, text, heading=False))
+    if graph := read_graph(name, text, suffix):
+        return graph_layout(graph, name)
+    return _table_layout(table_of_text(name, text, heading=heading, decimal=decimal), options)
 
 
 def _table_layout(table: Table, options: ReadOptions) -> Layout:

@@ -1,5 +1,6 @@
 """Graph files as a table of edges, with a column for each attribute, and their nodes."""
 
+import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,11 +11,12 @@ import pyarrow.compute as pc
 
 from moduscape.core import limits
 from moduscape.core.arrays import Array
-from moduscape.data.files import Source, read_text
 from moduscape.data.messages import listed
-from moduscape.data.parsing.delimited import find_separator, split_rows
+from moduscape.data.parsing.delimited import split_rows
 from moduscape.data.parsing.numbers import parse_numbers
 from moduscape.data.parsing.rows import cell_text
+from moduscape.data.parsing.separators import find_separator
+from moduscape.data.progress import report
 from moduscape.data.readers.columns import weight_candidates
 from moduscape.data.readers.layout import Layout
 from moduscape.data.tables import Table, table_of_columns
@@ -40,13 +42,18 @@ def graph_layout(graph: Graph, source: str, *, rename: bool = True) -> Layout:
     limits.check_limit(len(graph.nodes), limits.MAX_NODES, "nodes")
     key = _name_attribute(list(graph.nodes.values())) if rename else ""
     names = {node: _text(data.get(key)) or _text(node) for node, data in graph.nodes.items()}
-    ends = [[names.get(edge[i]) or _text(edge[i]) for edge in graph.edges] for i in (0, 1)]
-    keys = dict.fromkeys(key for *_, data in graph.edges for key in data)
+    report("Naming the edges")
+    cells = [[names.get(edge[i]) or _text(edge[i]) for edge in graph.edges] for i in (0, 1)]
+    attributes = [edge[2] for edge in graph.edges]
+    keys = dict.fromkeys(itertools.chain.from_iterable(attributes))
     titles = [key for key in keys if key not in ("source", "target")][:_MAX_ATTRIBUTES]
-    cells = ends + [[_text(data.get(title)) for *_, data in graph.edges] for title in titles]
+    for title in titles:
+        report("Reading the edges' attributes")
+        cells.append([_text(data.get(title)) for data in attributes])
 
     notes = []
-    if "weight" in titles and (gaps := (weights := cells[2 + titles.index("weight")]).count("")):
+    weights = cells[2 + titles.index("weight")] if "weight" in titles else []
+    if gaps := weights.count(""):
         weights[:] = [weight or "1" for weight in weights]
         notes.append(f"{gaps:,} edges without a weight were given 1.")
     nodes = {
@@ -68,12 +75,11 @@ def graph_layout(graph: Graph, source: str, *, rename: bool = True) -> Layout:
     return replace(layout, nodes=nodes, notes=tuple(notes))
 
 
-def sif_layout(file: Source) -> Layout:
+def sif_layout(source: str, text: str) -> Layout:
     """A line holds a node, a relation and any number of partners, or a node alone."""
-    text = read_text(file)
     # By the format's rule, names may hold spaces only in a file with tabs.
     separator = "\t" if "\t" in text else find_separator(text).replace("\t", " ")
-    rows = split_rows(text, separator, file.name)
+    rows = split_rows(text, separator, source)
     cells, row, column = rows.cells()
     starts = np.flatnonzero(column == 0)
     [partners] = np.nonzero(column > 1)
@@ -85,9 +91,9 @@ def sif_layout(file: Source) -> Layout:
     )
     columns = [cells.take(firsts), cells.take(firsts + 1), cells.take(targets)]
     heading = ("source", "interaction", "target")
-    table = table_of_columns(file.name, columns, heading, rows.lines[row[firsts]], "line")
+    table = table_of_columns(source, columns, heading, rows.lines[row[firsts]], "line")
     alone = cells.take(starts[rows.widths == 1]).to_pylist()
-    nodes: dict[str, dict[str, str]] = {name: {} for name in alone if name[:1] not in "#"}
+    nodes: dict[str, dict[str, str]] = {name: {} for name in alone if name and name[0] != "#"}
     comments = np.array([name.startswith("# ") or name == "#" for name in table.texts(0)], bool)
     layout = Layout(table, "SIF", source=0, target=2, known=True, nodes=nodes)
     return replace(layout, excluded={"comment": comments})

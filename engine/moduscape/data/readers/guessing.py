@@ -11,7 +11,7 @@ from moduscape.data.options import ReadOptions
 from moduscape.data.readers import columns
 from moduscape.data.readers.layout import Layout
 from moduscape.data.readers.points import points_layout
-from moduscape.data.readers.sets import guess_sets
+from moduscape.data.readers.set_layouts import guess_sets
 from moduscape.data.tables import Table, table_of_columns
 
 # More columns than an edge list of numbered nodes is likely to have.

@@ -3,92 +3,105 @@
 import html
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 from xml.etree import ElementTree
 
 from moduscape.core import limits
 from moduscape.core.errors import InputError, LimitError
-from moduscape.data.files import Upload, read_text
+from moduscape.data.progress import report
 from moduscape.data.readers.graphs import Graph
 
-_GML_TOKEN = re.compile(r'"[^"]*"|#[^\n]*|[\[\]]|[^\s\[\]"]+')
+_BLOCK_CHARACTERS = 2**16
+_REPORTED_ITEMS = 50_000
+# A comment, the end of a list, or a key with its value or the start of its list.
+_GML_ENTRY = re.compile(r'#.*|(\])|\b(\w[^\s\[\]"]*+)\s*+("[^"]*"|\[|[^\s\[\]"]+)')
 
 
-def read_graph(file: Upload, suffix: str) -> Graph | None:
+def read_graph(name: str, text: str, suffix: str) -> Graph | None:
     """None for a file in none of these formats."""
-    start = file.content[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    start = text[:4096].lstrip()
     parse: Callable[[str], Graph]
-    if re.match(rb"<(\?xml|!|graphml|html)", start):
+    if re.match(r"<(\?xml|!|graphml|html)", start):
         title, parse = "GraphML", _graphml
-    elif re.match(rb'(\[\s*)?\{\s*["}]', start) or suffix in (".json", ".cyjs", ".cx2"):
+    elif re.match(r'(\[\s*)?\{\s*["}]', start) or suffix in (".json", ".cyjs", ".cx2"):
         title, parse = "Cytoscape JSON or CX2", _json
-    elif re.search(rb"(^|[\r\n])[ \t]*graph\s*\[", start):
+    elif re.search(r"(?m)^[ \t]*graph\s*\[", start):
         title, parse = "GML", _gml
     else:
         return None
     try:
-        return parse(read_text(file).lstrip())
+        return parse(text.lstrip())
     except RecursionError:
-        raise LimitError(f"{file.name} is nested too deeply.") from None
+        raise LimitError(f"{name} is nested too deeply.") from None
     except (ElementTree.ParseError, ValueError) as error:
-        raise InputError(f"{file.name} is not valid {title}: {error}.") from None
+        raise InputError(f"{name} is not valid {title}: {error}.") from None
     except (LookupError, TypeError, AttributeError):
-        raise InputError(f"{file.name} lacks the nodes and edges that {title} has.") from None
+        raise InputError(f"{name} lacks the nodes and edges that {title} has.") from None
 
 
 def _graphml(text: str) -> Graph:
-    root = ElementTree.fromstring(text)
-    if not root.tag.endswith("graphml"):
-        raise ValueError(f"it starts with <{root.tag.rpartition('}')[2]}>")
-    space = root.tag.removesuffix("graphml")
-    keys = root.findall(space + "key")
-    titles = {key.get("id"): key.get("attr.name") or key.get("id", "") for key in keys}
+    """Nodes and edges are emptied as they are read, so that the whole tree is never held."""
+    titles: dict[str | None, str] = {}
+    defaults: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
+    graph, kind = Graph("GraphML", {}, []), ""
+    for element in _closed_elements(text):
+        kind = element.tag.rpartition("}")[2]
+        if kind == "key":
+            title = titles[element.get("id")] = element.get("attr.name") or element.get("id", "")
+            for owner, values in defaults.items():
+                default = element.findtext("{*}default")
+                if default and element.get("for", "all") in (owner, "all"):
+                    values[title] = default
+        elif kind in defaults:
+            values = defaults[kind] | _graphml_data(element, titles)
+            if kind == "node":
+                graph.nodes[element.attrib["id"]] = values
+            else:
+                graph.edges.append((element.get("source"), element.get("target"), values))
+            element.clear()
+    if kind != "graphml":
+        raise ValueError(f"it starts with <{kind}>")
+    return graph
 
-    def defaults(kind: str) -> dict[str, Any]:
-        mine = (key for key in keys if key.get("for", "all") in (kind, "all"))
-        values = {titles[key.get("id")]: key.findtext(space + "default") for key in mine}
-        return {title: value for title, value in values.items() if value}
 
-    def attributes(element: ElementTree.Element, given: dict[str, Any]) -> dict[str, Any]:
-        values = dict(given)
-        for data in element.findall(space + "data"):
-            values[titles.get(data.get("key"), data.get("key", ""))] = data.text
+def _closed_elements(text: str) -> Iterator[Any]:
+    parser: Any = ElementTree.XMLPullParser(["end"])
+    for start in range(0, len(text), _BLOCK_CHARACTERS):
+        report("Reading the graph", start / len(text))
+        parser.feed(text[start : start + _BLOCK_CHARACTERS])
+        yield from (element for _, element in parser.read_events())
+    parser.close()
+    yield from (element for _, element in parser.read_events())
+
+
+def _graphml_data(element: ElementTree.Element, titles: dict[str | None, str]) -> dict[str, str]:
+    values = {}
+    for data in element:
+        if key := data.get("key"):
+            values[titles.get(key, key)] = data.text or ""
             # yEd keeps a node's name in its drawing.
             if len(data) and (label := data.findtext(".//{*}NodeLabel")):
                 values["label"] = label
-        return values
-
-    for_nodes, for_edges = defaults("node"), defaults("edge")
-    nodes = {node.attrib["id"]: attributes(node, for_nodes) for node in root.iter(space + "node")}
-    edges = root.iter(space + "edge")
-    return Graph(
-        "GraphML",
-        dict(nodes),
-        [(edge.get("source"), edge.get("target"), attributes(edge, for_edges)) for edge in edges],
-    )
+    return values
 
 
 def _gml(text: str) -> Graph:
     found: dict[str, list[dict[str, str]]] = {"node": [], "edge": []}
     open_lists: list[dict[str, str]] = [{}]
-    key = ""
-    for token in _GML_TOKEN.findall(text):
-        if token[0] == "#":
-            continue
-        if token == "[":
+    for entry in _GML_ENTRY.finditer(text):
+        end, key, value = entry.groups()
+        if value == "[":
             open_lists.append({})
             limits.check_limit(len(open_lists) - 1, limits.MAX_NESTING, "levels of nesting")
             if len(open_lists) == 3 and key in found:
                 found[key].append(open_lists[-1])
-        elif token == "]":
+                if len(found[key]) % _REPORTED_ITEMS == 0:
+                    report("Reading the graph", entry.end() / len(text))
+        elif key:
+            open_lists[-1][key] = html.unescape(value.strip('"'))
+        elif end:
             open_lists.pop()
-        elif not key:
-            key = token
-            continue
-        else:
-            open_lists[-1][key] = html.unescape(token.strip('"'))
-        key = ""
     if len(open_lists) != 1:
         raise ValueError("its brackets do not match")
     edges = [(edge.get("source"), edge.get("target"), edge) for edge in found["edge"]]

@@ -10,7 +10,6 @@ from moduscape.data.datasets import with_origin
 from moduscape.data.messages import listed
 from moduscape.data.readers.columns import number_columns, text_columns
 from moduscape.data.readers.layout import Layout
-from moduscape.data.sieve import Sieve
 from moduscape.data.tables import Table, title_key
 
 LABEL_TITLES = ("label", "labels", "class", "true class", "category", "species", "digit", "target")
@@ -53,7 +52,7 @@ def read_points(layout: Layout, *, fill_gaps: bool = False) -> Dataset:
         names = [str(number + 1) for number in range(len(table))]
     else:
         names = table.texts(layout.source)
-    sieve = Sieve(table.source, len(table), table.describe)
+    sieve = table.sieve()
     sieve.drop("a name is missing", np.array([not name for name in names], bool))
     sieve.drop("a number is missing", np.isnan(matrix.min(axis=1)))
     sieve.require_rows("complete rows of numbers")
