@@ -18,6 +18,10 @@ from moduscape.methods.complexes.tree import LOOSE_SIZE, branches
 from tests.builders import clique, network, networks
 
 
+def silent(done):
+    pass
+
+
 def member_sets(groups):
     return [set(columns_in_row(groups, row).tolist()) for row in range(groups.shape[0])]
 
@@ -55,15 +59,24 @@ def test_the_tree_is_scipys_average_linkage(seed):
     for left, right in merges[:, :2].astype(int):
         expected.append(expected[left] | expected[right])
 
-    tree, linkages = branches(affinity)
+    tree, linkages = branches(affinity, silent)
     assert member_sets(tree) == expected[len(nodes) :]
     assert linkages == pytest.approx(1 - merges[:, 2])
 
 
+def test_the_tree_reports_as_it_grows():
+    heard, dense = [], network(clique(range(400))).network
+    tree, linkages = branches(dense, heard.append)
+    assert row_sizes(tree)[-1] == 400
+    assert linkages == pytest.approx([1] * 399)
+    assert len(heard) > 2
+    assert heard == sorted(heard)
+
+
 def test_loose_branches_stop_growing_and_dense_ones_do_not():
     path = network([(node, node + 1) for node in range(2000)]).network
-    assert LOOSE_SIZE < row_sizes(branches(path)[0]).max() < 3 * LOOSE_SIZE
-    assert row_sizes(branches(network(clique(range(200))).network)[0]).max() == 200
+    assert LOOSE_SIZE < row_sizes(branches(path, silent)[0]).max() < 3 * LOOSE_SIZE
+    assert row_sizes(branches(network(clique(range(200))).network, silent)[0]).max() == 200
 
 
 @given(networks(), st.data())

@@ -91,14 +91,15 @@ def test_the_cut_equals_a_general_maximum_flow(seed):
         flow.add_edges_from((edge, vertex) for vertex in edge)
     _, (_, sparse_side) = nx.minimum_cut(flow, "source", "sink")
     hypergraph = hypergraph_of(edges, size)
-    below = below_mean_density(size, hypergraph.members, hypergraph.weights)
+    below = np.zeros(size, np.int32)
+    below_mean_density(hypergraph.members, hypergraph.weights, below)
     assert set(np.flatnonzero(below)) == sparse_side & set(range(size))
 
 
 def test_threads_give_the_same_parts(monkeypatch):
     hypergraph = hypergraph_of(random_edges(300, 2000, 0), 300)
     alone = dense_parts(Context(), hypergraph)
-    monkeypatch.setattr(dsp, "_WORTH_A_THREAD", 1)
+    monkeypatch.setattr(dsp, "_HYPEREDGES_A_BATCH", 1)
     assert (dense_parts(Context(), hypergraph).part == alone.part).all()
 
 

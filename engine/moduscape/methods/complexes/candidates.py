@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from moduscape.core.arrays import Array, Sparse, row_sizes
+from moduscape.core.arrays import Array, Sparse, row_of_entries, row_sizes
 from moduscape.core.codec import storable
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
@@ -15,6 +15,7 @@ from moduscape.methods.complexes.tree import branches
 
 _MIN_SIZE = 3
 _MAX_LIVE_EDGES = 100_000
+_EDGES_A_BATCH = 100_000
 # A hub would otherwise join, and have its partners read for, thousands of small branches.
 _MAX_PARTNERS_PER_MEMBER = 100
 # Two halves barely touch if their linkage is below this share of the mean affinity inside.
@@ -47,20 +48,29 @@ def find_candidates(context: Context, dataset: Dataset) -> ComplexCandidates:
     context.progress("Comparing partners", 0.0)
     confidence = confidences(dataset.network)
     affinity = affinities(confidence)
-    context.progress("Building the tree", 0.25)
-    tree, linkages = branches(affinity)
-    context.progress("Measuring the branches", 0.6)
-    measures = measure(tree, confidence, affinity)
-    rows, extended = _with_rivals(tree, measures.rival, row_sizes(affinity))
-    totals = affinity.sum(axis=1)
-    groups, *numbers = zip(
-        _describe_distinct(tree, measures, linkages, totals),
-        _describe_distinct(
-            extended, measure(extended, confidence, affinity), linkages[rows], totals
-        ),
-        strict=True,
+    tree, linkages = branches(
+        affinity, lambda done: context.progress("Building the tree", 0.15 + 0.55 * done)
     )
+    degrees, totals = row_sizes(affinity), affinity.sum(axis=1)
+    plain, with_rival = [], []
+    batches = np.array_split(_by_root(tree), dataset.edge_count // _EDGES_A_BATCH + 1)
+    for done, batch in enumerate(batches):
+        context.progress("Measuring the branches", 0.7 + 0.3 * done / len(batches))
+        groups = tree[batch]
+        measures = measure(groups, confidence, affinity)
+        plain.append(_describe_distinct(groups, measures, linkages[batch], totals))
+        rows, groups = _with_rivals(groups, measures.rival, degrees)
+        measures = measure(groups, confidence, affinity)
+        with_rival.append(_describe_distinct(groups, measures, linkages[batch[rows]], totals))
+    groups, *numbers = zip(*plain, *with_rival, strict=True)
     return ComplexCandidates(sparse.vstack(groups, format="csr"), *map(np.concatenate, numbers))
+
+
+def _by_root(tree: Sparse) -> Array:
+    """An order in which nested branches follow each other, and find their edges in the cache."""
+    root = np.zeros(tree.shape[1], np.int32)
+    np.maximum.at(root, tree.indices, row_of_entries(tree))
+    return np.argsort(root[tree.indices[tree.indptr[:-1]]], kind="stable")
 
 
 def _with_rivals(tree: Sparse, rivals: Array, degrees: Array) -> tuple[Array, Sparse]:

@@ -6,6 +6,12 @@ import numpy as np
 
 from moduscape.core.arrays import Array, Sparse
 from moduscape.core.kernels import kernel
+from moduscape.methods.compiled.prefetch import prefetch
+from moduscape.methods.compiled.rows import Rows, prefetch_entries, rows_of
+
+# Never cleared: a role is numbered after the group, and says whether the protein is a member of it
+# or an outsider whose tie to it is being summed.
+_SEEN = np.dtype([("role", "i8"), ("tie", "f8")])
 
 
 class Measures(NamedTuple):
@@ -26,43 +32,43 @@ class Measures(NamedTuple):
 def measure(groups: Sparse, confidence: Sparse, affinity: Sparse) -> Measures:
     count, n = groups.shape
     found = Measures._make([*np.zeros((5, count)), np.full(count, -1)])
-    _measure_groups(
-        groups.indptr, groups.indices,
-        affinity.indptr, affinity.indices, confidence.data, affinity.data,
-        np.full(n, -1), np.zeros(n), *found,
-    )  # fmt: skip
+    _measure_groups(rows_of(groups), rows_of(affinity), confidence.data, np.zeros(n, _SEEN), found)
     return found
 
 
 @kernel
 def _measure_groups(
-    group_starts: Array, members: Array,
-    starts: Array, partners: Array, confidence: Array, affinity: Array,
-    seen_in: Array, tie: Array,
-    edges: Array, inner_confidence: Array, inner_affinity: Array,
-    weakest_tie: Array, rival_tie: Array, rival: Array,
-) -> None:  # fmt: skip
-    # seen_in says, without ever being cleared, whether a protein is a member of the current group
-    # (2 × group), an outsider whose tie is being summed (2 × group + 1), or neither.
-    for group in range(len(edges)):
-        inside, outside = 2 * group, 2 * group + 1
+    groups: Rows, affinity: Rows, confidence: Array, seen: Array, found: Measures
+) -> None:
+    group_starts, members, _ = groups
+    starts, partners, values = affinity
+    for group in range(len(group_starts) - 1):
+        inside, outside = 2 * group + 1, 2 * group + 2
         for position in range(group_starts[group], group_starts[group + 1]):
-            seen_in[members[position]] = inside
-        weakest_tie[group] = np.inf
+            member = members[position]
+            # Unless the group before has just walked these edges.
+            if seen[member].role != inside - 2:
+                prefetch_entries(values, confidence, starts[member], starts[member + 1])
+                for edge in range(starts[member], starts[member + 1]):
+                    prefetch(seen, partners[edge])
+            seen[member].role = inside
+        edges, inner_confidence, inner_affinity = 0, 0.0, 0.0
+        weakest_tie, rival_tie, rival = np.inf, 0.0, -1
         for position in range(group_starts[group], group_starts[group + 1]):
             member, member_tie = members[position], 0.0
             for edge in range(starts[member], starts[member + 1]):
-                partner = partners[edge]
-                if seen_in[partner] == inside:
-                    edges[group] += 1
-                    inner_confidence[group] += confidence[edge]
-                    member_tie += affinity[edge]
+                partner = seen[partners[edge]]
+                if partner.role == inside:
+                    edges += 1
+                    inner_confidence += confidence[edge]
+                    member_tie += values[edge]
                     continue
-                if seen_in[partner] != outside:
-                    seen_in[partner], tie[partner] = outside, 0.0
-                tie[partner] += affinity[edge]
-                if tie[partner] > rival_tie[group]:
-                    rival_tie[group], rival[group] = tie[partner], partner
-            inner_affinity[group] += member_tie
-            if member_tie < weakest_tie[group]:
-                weakest_tie[group] = member_tie
+                partner.tie = values[edge] + partner.tie * (partner.role == outside)
+                partner.role = outside
+                if partner.tie > rival_tie:
+                    rival_tie, rival = partner.tie, partners[edge]
+            inner_affinity += member_tie
+            weakest_tie = min(weakest_tie, member_tie)
+        found.edges[group], found.confidence[group] = edges, inner_confidence
+        found.affinity[group], found.weakest_tie[group] = inner_affinity, weakest_tie
+        found.rival_tie[group], found.rival[group] = rival_tie, rival

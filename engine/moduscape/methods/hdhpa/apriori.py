@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from scipy import sparse
 
 from moduscape.core.arrays import Array, Sparse, row_sizes
 from moduscape.core.codec import storable
@@ -11,6 +12,7 @@ from moduscape.core.context import Context
 from moduscape.core.errors import LimitError
 from moduscape.core.kernels import map_in_threads
 from moduscape.methods.hdhpa import extensions
+from moduscape.methods.hdhpa.extensions import Occurrences
 
 # With MAX_NODES, this also keeps the exact sums of the density decomposition within 64 bits.
 MAX_ITEMSETS = 4_000_000
@@ -98,7 +100,7 @@ def _mine_within_limits(
 
 
 class _Miner:
-    """Holds the itemsets so far, and the largest ones' places as `extensions` describes them."""
+    """Holds the itemsets so far, and the largest ones' places as `Occurrences` describes them."""
 
     def __init__(self, context: Context, transactions: Sparse, support: int) -> None:
         self.context, self.support = context, support
@@ -108,7 +110,7 @@ class _Miner:
         self.stream = transactions.indices[frequent].astype(np.int32)
         ends = _starts_of(frequent)[transactions.indptr[1:]]
         self.ends = np.repeat(ends, row_sizes(transactions))[frequent].astype(np.int32)
-        self.places = np.argsort(self.stream).astype(np.int32)
+        self.places = _places_by_item(self.stream, self.item_count)
         items = np.argwhere(counts >= support).astype(np.int32)
         counted = int(np.count_nonzero(counts))
         self.by_size = [Itemsets(items, counts[items[:, 0]], np.zeros_like(items), counted)]
@@ -117,7 +119,7 @@ class _Miner:
     def grow(self, is_last: bool) -> None:
         """Add the next size: count first, and take the memory only if it is within the limits."""
         parents = self.by_size[-1]
-        occurrences = (self.stream, self.ends, self.places, _starts_of(parents.support))
+        occurrences = Occurrences(self.stream, self.ends, self.places, _starts_of(parents.support))
         batches, counted = zip(*self._find_extensions(occurrences), strict=True)
         rows = _starts_of([len(found) for found in batches])
         place_starts = _starts_of([0 if is_last else found[:, 2].sum() for found in batches])
@@ -130,24 +132,27 @@ class _Miner:
         def fill(batch: int) -> None:
             found, own = batches[batch], slice(rows[batch], rows[batch + 1])
             extensions.describe(
-                found, parents.items, parents.subsets, sibling_starts,
-                items[own], subsets[own], support[own],
-            )  # fmt: skip
+                found,
+                parents.items,
+                parents.subsets,
+                sibling_starts,
+                items[own],
+                subsets[own],
+                support[own],
+            )
             if not is_last:
                 cursors = np.full(self.item_count, -1, np.int32)
-                extensions.locate(*occurrences, found, cursors, places[place_starts[batch] :])
+                extensions.locate(occurrences, found, cursors, places[place_starts[batch] :])
 
         map_in_threads(fill, range(len(batches)))
         self.places = places
         self.by_size.append(Itemsets(items, support, subsets, sum(counted)))
 
-    def _find_extensions(
-        self, occurrences: tuple[Array, Array, Array, Array]
-    ) -> list[tuple[Array, int]]:
+    def _find_extensions(self, occurrences: Occurrences) -> list[tuple[Array, int]]:
         """Batches of rows of parent, item and support, each with the number that it counted."""
         parent_count = len(self.by_size[-1].support)
         steps_before = np.zeros(parent_count + 1, np.int64)
-        extensions.count_steps(*occurrences[1:], steps_before)
+        extensions.count_steps(occurrences, steps_before)
         steps = int(steps_before[-1])
         self._check(steps, _QUICK_STEPS, MAX_STEPS)
         text = f"Mining frequent itemsets of {len(self.by_size) + 1}"
@@ -160,12 +165,14 @@ class _Miner:
             found = np.empty((most, 3), np.int32)
             counts, seen = np.zeros((2, self.item_count + 1), np.int32)
             count, counted = extensions.find_frequent(
-                *occurrences, first, last, self.support, counts, seen, found
+                occurrences, first, last, self.support, counts, seen, found
             )
             self.batch_sizes.append(count)
             return found[:count].copy(), counted
 
-        cuts = np.searchsorted(steps_before, np.arange(_STEPS_A_BATCH, steps, _STEPS_A_BATCH))
+        # Each batch clears a count for every item, which must stay a small part of its work.
+        stride = max(_STEPS_A_BATCH, 5 * self.item_count)
+        cuts = np.searchsorted(steps_before, np.arange(stride, steps, stride))
         batches = map_in_threads(find, pairwise([0, *np.unique(cuts).tolist(), parent_count]))
         self._check(sum(self.batch_sizes), QUICK_ITEMSETS, MAX_ITEMSETS)
         return batches
@@ -175,6 +182,13 @@ class _Miner:
             self.context.expect_long_work()
         if amount > limit:
             raise _PastLimit
+
+
+def _places_by_item(stream: Array, item_count: int) -> Array:
+    """An argsort in linear time, by transposing a matrix with a row for each place."""
+    entries = np.ones(len(stream), bool), stream, np.arange(len(stream) + 1, dtype=np.int32)
+    places: Array = sparse.csr_array(entries, (len(stream), item_count)).tocsc().indices
+    return places
 
 
 def _starts_of(sizes: Array | list[int]) -> Array:

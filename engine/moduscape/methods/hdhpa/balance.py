@@ -6,33 +6,54 @@ largest S that maximises weight(S) − mean × |S|. Loads are scaled by the numb
 that they stay whole numbers.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from moduscape.core.arrays import Array
 from moduscape.core.kernels import kernel
 
 
-def below_mean_density(size: int, members: Array, weights: Array) -> Array:
-    """1 for each vertex outside that S, else 0."""
-    # A pin is a cell of `members`, as (its hyperedge << bits) + its slot.
-    # Those of vertex v are pins[starts[v]:starts[v + 1]].
-    bits = (members.shape[1] - 1).bit_length()
-    starts, pins = np.zeros(size + 2, np.int32), np.empty(members.size, np.int32)
-    shares, excess = np.zeros(members.shape, np.int64), np.zeros(size, np.int64)
-    flow = (members, bits, starts, pins, shares, excess)
-    _share_out(*flow, weights)
-    heights, queue, cursors = np.empty((3, size), np.int32)
-    while waiting := _measure_heights(*flow, heights, queue, np.zeros(len(members), bool)):
-        _push_excess(*flow, heights, queue, cursors, waiting)
-    return (heights < size).astype(np.int32)
+class _Flow(NamedTuple):
+    """A pin is a cell of `members`, as (its hyperedge << bits) + its slot.
+
+    Those of vertex v are pins[starts[v]:starts[v + 1]]. shares: the load that each cell bears.
+    """
+
+    members: Array
+    bits: int
+    starts: Array
+    pins: Array
+    shares: Array
+    excess: Array
 
 
 @kernel
-def _share_out(
-    members: Array, bits: int, starts: Array, pins: Array, shares: Array, excess: Array,
-    weights: Array,
-) -> None:  # fmt: skip
+def below_mean_density(members: Array, weights: Array, side: Array) -> int:
+    """Set `side` to 1 for each vertex outside that S, else to 0, and count the ones."""
+    size, (count, width), bits = len(side), members.shape, 0
+    while 1 << bits < width:
+        bits += 1
+    starts, pins = np.zeros(size + 2, np.int32), np.zeros(count * width, np.int32)
+    shares, excess = np.zeros((count, width), np.int64), np.zeros(size, np.int64)
+    flow = _Flow(members, bits, starts, pins, shares, excess)
+    _share_out(flow, weights)
+    heights, queue = np.zeros(size, np.int32), np.zeros(size, np.int32)
+    waiting = _measure_heights(flow, heights, queue)
+    while waiting:
+        _push_excess(flow, heights, queue, waiting)
+        waiting = _measure_heights(flow, heights, queue)
+    outside = 0
+    for vertex in range(size):
+        side[vertex] = heights[vertex] < size
+        outside += side[vertex]
+    return outside
+
+
+@kernel
+def _share_out(flow: _Flow, weights: Array) -> None:
     """List each vertex's pins, and give each hyperedge to the member that has least so far."""
+    members, bits, starts, pins, shares, excess = flow
     size, (count, width) = len(excess), members.shape
     total = 0
     for edge in range(count):
@@ -60,15 +81,13 @@ def _share_out(
 
 
 @kernel
-def _measure_heights(
-    members: Array, bits: int, starts: Array, pins: Array, shares: Array, excess: Array,
-    heights: Array, queue: Array, visited: Array,
-) -> int:  # fmt: skip
+def _measure_heights(flow: _Flow, heights: Array, queue: Array) -> int:
     """Set each height to the steps to a vertex with room, or the size if there is no way.
 
     Leaves the vertices that have excess and a way at the head of `queue`, and counts them.
     """
-    size = len(excess)
+    members, bits, starts, pins, shares, excess = flow
+    size, visited = len(excess), np.zeros(len(members), np.bool_)
     head = tail = 0
     for vertex in range(size):
         heights[vertex] = size
@@ -99,14 +118,10 @@ def _measure_heights(
 
 
 @kernel
-def _push_excess(
-    members: Array, bits: int, starts: Array, pins: Array, shares: Array, excess: Array,
-    heights: Array, queue: Array, cursors: Array, waiting: int,
-) -> None:  # fmt: skip
+def _push_excess(flow: _Flow, heights: Array, queue: Array, waiting: int) -> None:
     """Push downhill, first in first out, until it is worth measuring the heights again."""
-    size = len(excess)
-    for vertex in range(size):
-        cursors[vertex] = starts[vertex]
+    members, bits, starts, pins, shares, excess = flow
+    size, cursors = len(excess), starts.copy()
     head, budget = 0, starts[size]
     while waiting > 0 and budget > 0:
         vertex = queue[head]

@@ -2,6 +2,7 @@
 
 import heapq
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +10,27 @@ from moduscape.core.arrays import Array, Sparse, row_sizes
 from moduscape.core.codec import storable
 from moduscape.core.context import Context
 from moduscape.core.kernels import kernel
+from moduscape.methods.compiled.rows import Rows, rows_of
 from moduscape.methods.hdhpa.dsp import DenseParts
 from moduscape.methods.hdhpa.hyperedges import Hypergraph
+
+# By part. A cluster is named after its leading part, and `next_part` chains its parts from there.
+# While one cluster looks for a neighbour, `shared` is the weight that touches both, and
+# `enclosed` the weight that touches no third.
+_CLUSTER = np.dtype(
+    [(name, "i8") for name in ("leader", "next_part", "last_part", "inside", "touching")]
+    + [(name, "i8") for name in ("shared", "enclosed", "last_edge")]
+)
+_MERGE = np.dtype([("joining", "i8"), ("joined", "i8"), ("conformance", "f8")])
+
+
+class _Border(NamedTuple):
+    """The hyperedges that touch several parts."""
+
+    by_edge: Rows
+    by_part: Rows
+    weights: Array
+    last_counted_for: Array
 
 
 @storable
@@ -49,84 +69,88 @@ def plan_merges(context: Context, hypergraph: Hypergraph, parts: DenseParts) -> 
     count = len(parts.density)
     touched = hypergraph.groups_touched(parts.part)
     crossing = row_sizes(touched) > 1
-    inside, touching = inside_and_touching(touched, hypergraph.weights)
-    conformance = inside / touching
-    border, weights = touched[crossing], hypergraph.weights[crossing]
-    by_part = border.tocsc()
-    leader, next_part, last_part = np.arange(count), np.full(count, -1), np.arange(count)
-    scratch, marks = np.zeros((4, count), np.int64), np.full(len(weights), -1)
-    state: tuple[Array, ...] = (
-        border.indptr,
-        border.indices,
-        by_part.indptr,
-        by_part.indices,
-        weights,
-    )
-    state += (inside, touching, leader, next_part, last_part, scratch, marks)
-
-    current = conformance.tolist()
-    lowest = [(value, part) for part, value in enumerate(current) if value < 1]
-    heapq.heapify(lowest)
-    joining, joined, values = [], [], []
-    while lowest:
-        value, cluster = heapq.heappop(lowest)
-        if value != current[cluster]:
-            continue
-        neighbour, merged = _join_closest(cluster, *state)
-        current[cluster], current[neighbour] = -1, merged
-        if merged < 1:
-            heapq.heappush(lowest, (merged, neighbour))
-        joining.append(cluster)
-        joined.append(neighbour)
-        values.append(value)
-    above = np.maximum.accumulate(np.array(values))
-    return Merges(conformance, np.array(joining, int), np.array(joined, int), above)
+    by_edge, weights = touched[crossing], hypergraph.weights[crossing]
+    border = _Border(rows_of(by_edge), rows_of(by_edge.tocsc()), weights, np.full(len(weights), -1))
+    clusters = np.zeros(count, _CLUSTER)
+    clusters["inside"], clusters["touching"] = inside_and_touching(touched, hypergraph.weights)
+    clusters["leader"] = clusters["last_part"] = np.arange(count)
+    clusters["next_part"] = -1
+    conformance = clusters["inside"] / clusters["touching"]
+    merges = np.zeros(count, _MERGE)
+    merges = merges[: _merge_lowest(border, clusters, np.zeros(count, np.int64), merges)]
+    above = np.maximum.accumulate(merges["conformance"])
+    return Merges(conformance, merges["joining"].copy(), merges["joined"].copy(), above)
 
 
 @kernel
-def _join_closest(
-    cluster: int, edge_starts: Array, edge_parts: Array, part_starts: Array, part_edges: Array,
-    weights: Array, inside: Array, touching: Array, leader: Array, next_part: Array,
-    last_part: Array, scratch: Array, marks: Array,
-) -> tuple[int, float]:  # fmt: skip
-    """Join `cluster` to a neighbour. Returns that neighbour and its new Conformance.
+def _merge_lowest(border: _Border, clusters: Array, neighbours: Array, merges: Array) -> int:
+    """Fill `merges`, and count them."""
+    lowest = [(_conformance(clusters, part), part) for part in range(len(clusters))]
+    heapq.heapify(lowest)
+    count = 0
+    while lowest and lowest[0][0] < 1:
+        value, joining = heapq.heappop(lowest)
+        if clusters[joining].leader != joining or value != _conformance(clusters, joining):
+            continue
+        found = _weigh_neighbours(border, clusters, joining, neighbours)
+        joined = _join_closest(clusters, joining, neighbours[:found])
+        heapq.heappush(lowest, (_conformance(clusters, joined), joined))
+        merge = merges[count]
+        merge.joining, merge.joined, merge.conformance = joining, joined, value
+        count += 1
+    return count
 
-    A cluster's parts are chained through `next_part`. `marks` lets a hyperedge count once.
-    """
-    shared, enclosed, last_edge, neighbours = scratch[0], scratch[1], scratch[2], scratch[3]
-    neighbour_count, part = 0, cluster
+
+@kernel
+def _conformance(clusters: Array, cluster: int) -> float:
+    return float(clusters[cluster].inside / clusters[cluster].touching)
+
+
+@kernel
+def _weigh_neighbours(border: _Border, clusters: Array, cluster: int, neighbours: Array) -> int:
+    """List the cluster's neighbours, fill in their `shared` and `enclosed`, and count them."""
+    edge_starts, edge_parts, _ = border.by_edge
+    part_starts, part_edges, _ = border.by_part
+    weights, last_counted_for = border.weights, border.last_counted_for
+    found, part = 0, cluster
     while part >= 0:
-        for i in range(part_starts[part], part_starts[part + 1]):
-            edge = part_edges[i]
-            if marks[edge] == cluster:
+        for edge in part_edges[part_starts[part] : part_starts[part + 1]]:
+            if last_counted_for[edge] == cluster:
                 continue
-            marks[edge] = cluster
-            other_count = only = 0
-            for j in range(edge_starts[edge], edge_starts[edge + 1]):
-                other = leader[edge_parts[j]]
-                if other != cluster and (shared[other] == 0 or last_edge[other] != edge):
-                    if shared[other] == 0:
-                        neighbours[neighbour_count] = other
-                        neighbour_count += 1
-                    last_edge[other] = edge
-                    shared[other] += weights[edge]
-                    other_count, only = other_count + 1, other
-            if other_count == 1:
-                enclosed[only] += weights[edge]
-        part = next_part[part]
+            last_counted_for[edge] = cluster
+            others = only = 0
+            for i in range(edge_starts[edge], edge_starts[edge + 1]):
+                leader = clusters[edge_parts[i]].leader
+                other = clusters[leader]
+                if leader != cluster and (other.shared == 0 or other.last_edge != edge):
+                    if other.shared == 0:
+                        neighbours[found] = leader
+                        found += 1
+                    other.last_edge = edge
+                    other.shared += weights[edge]
+                    others, only = others + 1, leader
+            if others == 1:
+                clusters[only].enclosed += weights[edge]
+        part = clusters[part].next_part
+    return found
 
+
+@kernel
+def _join_closest(clusters: Array, cluster: int, neighbours: Array) -> int:
+    """Join the cluster to the neighbour that shares most with it, and return that one."""
     best = neighbours[0]
-    for i in range(neighbour_count):
-        other = neighbours[i]
-        if shared[other] > shared[best] or (shared[other] == shared[best] and other < best):
+    for other in neighbours:
+        lead = clusters[other].shared - clusters[best].shared
+        if lead > 0 or (lead == 0 and other < best):
             best = other
-    inside[best] += inside[cluster] + enclosed[best]
-    touching[best] += touching[cluster] - shared[best]
-    for i in range(neighbour_count):
-        shared[neighbours[i]] = enclosed[neighbours[i]] = 0
-    next_part[last_part[best]], last_part[best] = cluster, last_part[cluster]
+    joining, joined = clusters[cluster], clusters[best]
+    joined.inside += joining.inside + joined.enclosed
+    joined.touching += joining.touching - joined.shared
+    for other in neighbours:
+        clusters[other].shared = clusters[other].enclosed = 0
+    clusters[joined.last_part].next_part, joined.last_part = cluster, joining.last_part
     part = cluster
     while part >= 0:
-        leader[part] = best
-        part = next_part[part]
-    return best, inside[best] / touching[best]
+        clusters[part].leader = best
+        part = clusters[part].next_part
+    return int(best)

@@ -5,7 +5,6 @@ and a sparser side, or into components, each piece is a hypergraph that can be s
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from moduscape.methods.hdhpa.apriori import QUICK_ITEMSETS
 from moduscape.methods.hdhpa.balance import below_mean_density
 from moduscape.methods.hdhpa.hyperedges import WEIGHT_UNIT, Hypergraph
 
-_WORTH_A_THREAD = 5_000
+_HYPEREDGES_A_BATCH = 20_000
 
 
 @storable
@@ -30,8 +29,12 @@ class DenseParts:
     density: Array
 
 
-class _Piece(NamedTuple):
-    """Its `members` are positions in its own `vertices`."""
+class _Sorted(NamedTuple):
+    """A hypergraph, kept so that each piece is a stretch of its vertices and of its hyperedges.
+
+    `members` are positions in their own piece's stretch of `vertices`. A piece is a row of four:
+    its first vertex, its last plus one, and the same for its hyperedges.
+    """
 
     vertices: Array
     members: Array
@@ -39,53 +42,77 @@ class _Piece(NamedTuple):
 
 
 def dense_parts(context: Context, hypergraph: Hypergraph) -> DenseParts:
-    if len(hypergraph.weights) > QUICK_ITEMSETS:
+    size, count = hypergraph.size, len(hypergraph.weights)
+    if count > QUICK_ITEMSETS:
         context.expect_long_work()
-    pieces = [_Piece(np.arange(hypergraph.size), hypergraph.members, hypergraph.weights)]
-    parts: list[tuple[float, Array]] = []
-    while pieces:
-        unsettled = sum(len(piece.weights) for piece in pieces)
-        context.progress("Finding the dense parts", 1 - unsettled / max(len(hypergraph.weights), 1))
-        pieces.sort(key=lambda piece: -len(piece.weights))
-        large = sum(len(piece.weights) >= _WORTH_A_THREAD for piece in pieces)
-        splits = [*map_in_threads(_split, pieces[:large]), *map(_split, pieces[large:])]
-        parts += [
-            (int(piece.weights.sum()) / len(piece.vertices), piece.vertices.copy())
-            for piece, split in zip(pieces, splits, strict=True)
-            if not split and len(piece.weights)
-        ]
-        pieces = [piece for split in splits for piece in split]
-    parts.sort(key=lambda part: (-part[0], part[1][0]))
-    part = np.full(hypergraph.size, -1, np.int32)
-    for number, (_, vertices) in enumerate(parts):
-        part[vertices] = number
-    return DenseParts(part, np.array([density for density, _ in parts]) * WEIGHT_UNIT)
+    whole = _Sorted(
+        np.arange(size, dtype=np.int32), hypergraph.members.copy(), hypergraph.weights.copy()
+    )
+
+    def split(batch: Array) -> tuple[Array, Array]:
+        context.progress("Finding the dense parts", 1 - unsettled / max(count, 1))
+        is_dense = np.zeros(len(batch), bool)
+        pieces = np.empty((np.sum(batch[:, 1] - batch[:, 0]), 4), np.int64)
+        found = _split_pieces(whole, batch, is_dense, pieces)
+        return batch[is_dense], pieces[:found]
+
+    pieces = np.array([[0, size, 0, count]], np.int64)
+    parts: list[Array] = []
+    while len(pieces):
+        work = np.cumsum(pieces[:, 3] - pieces[:, 2])
+        unsettled = int(work[-1])
+        cuts = np.flatnonzero(np.diff(work // _HYPEREDGES_A_BATCH)) + 1
+        dense, smaller = zip(*map_in_threads(split, np.split(pieces, cuts)), strict=True)
+        parts += dense
+        pieces = np.concatenate(smaller)
+    return _by_falling_density(whole, np.concatenate(parts))
 
 
-def _split(piece: _Piece) -> list[_Piece]:
-    """The piece's components that have hyperedges, or its two sides; nothing for a dense part."""
-    size = len(piece.vertices)
-    if size == 1 or len(piece.weights) == 0:
-        return []
-    side = np.arange(size, dtype=np.int32)
-    count = _label_components(piece.members, side)
-    if count == 1:
-        side, count = below_mean_density(size, piece.members, piece.weights), 2
-        if not side.any():
-            return []
-    vertices, members, weights = map(np.empty_like, piece)
-    bounds = np.zeros((count + 2, 2), np.int64)
-    _sort_by_side(*piece, side, vertices, members, weights, bounds, np.empty_like(side))
-    return [
-        _Piece(vertices[v:next_v], members[e:next_e], weights[e:next_e])
-        for (v, e), (next_v, next_e) in pairwise(bounds[:-1].tolist())
-        if next_e > e
-    ]
+def _by_falling_density(whole: _Sorted, parts: Array) -> DenseParts:
+    first, last, first_edge, last_edge = parts.T
+    weight_before = np.cumulative_sum(whole.weights, include_initial=True)
+    sizes = last - first
+    density = (weight_before[last_edge] - weight_before[first_edge]) / sizes
+    order = np.lexsort((whole.vertices[first], -density))
+    places = np.arange(sizes.sum()) + np.repeat(last - np.cumsum(sizes), sizes)
+    part = np.full(len(whole.vertices), -1, np.int32)
+    part[whole.vertices[places]] = np.repeat(np.argsort(order), sizes)
+    return DenseParts(part, density[order] * WEIGHT_UNIT)
+
+
+@kernel
+def _split_pieces(whole: _Sorted, pieces: Array, is_dense: Array, smaller: Array) -> int:
+    """Split each piece into its components, or else its two sides, unless it is a dense part.
+
+    Lists those that have hyperedges in `smaller`, and counts them.
+    """
+    found = 0
+    for piece in range(len(pieces)):
+        first, first_edge = pieces[piece, 0], pieces[piece, 2]
+        vertices = whole.vertices[first : pieces[piece, 1]]
+        members = whole.members[first_edge : pieces[piece, 3]]
+        weights = whole.weights[first_edge : pieces[piece, 3]]
+        side = np.zeros(len(vertices), np.int32)
+        sides = _label_components(members, side)
+        if sides == 1 and below_mean_density(members, weights, side) == 0:
+            is_dense[piece] = len(weights) > 0
+            continue
+        sides = max(sides, 2)
+        bounds = _sort_by_side(vertices, members, weights, side, sides)
+        for row in range(sides):
+            if bounds[row + 1, 1] > bounds[row, 1]:
+                for end in range(2):
+                    smaller[found, end] = first + bounds[row + end, 0]
+                    smaller[found, 2 + end] = first_edge + bounds[row + end, 1]
+                found += 1
+    return found
 
 
 @kernel
 def _label_components(members: Array, label: Array) -> int:
-    """Turn `label` from each vertex's own number into its component's, and count those."""
+    """Set `label` to each vertex's component, and count those."""
+    for vertex in range(len(label)):
+        label[vertex] = vertex
     for edge in range(len(members)):
         root = -1
         for slot in range(members.shape[1]):
@@ -113,14 +140,14 @@ def _label_components(members: Array, label: Array) -> int:
 
 @kernel
 def _sort_by_side(
-    vertices: Array, members: Array, weights: Array, side: Array,
-    new_vertices: Array, new_members: Array, new_weights: Array, bounds: Array, position: Array,
-) -> None:  # fmt: skip
+    vertices: Array, members: Array, weights: Array, side: Array, sides: int
+) -> Array:
     """A counting sort. A hyperedge goes to its members' last side, and keeps only those there.
 
-    Leaves each side's first vertex and first hyperedge in `bounds`.
+    Returns a row for each side, of its first vertex and first hyperedge, and one for the end.
     """
-    width = members.shape[1]
+    old_vertices, old_members, old_weights = vertices.copy(), members.copy(), weights.copy()
+    bounds, position = np.zeros((sides + 2, 2), np.int64), np.zeros(len(side), np.int32)
     for vertex in range(len(vertices)):
         position[vertex] = bounds[side[vertex] + 2, 0]
         bounds[side[vertex] + 2, 0] += 1
@@ -130,19 +157,20 @@ def _sort_by_side(
         bounds[row, 0] += bounds[row - 1, 0]
         bounds[row, 1] += bounds[row - 1, 1]
     for vertex in range(len(vertices)):
-        new_vertices[bounds[side[vertex] + 1, 0]] = vertices[vertex]
+        vertices[bounds[side[vertex] + 1, 0]] = old_vertices[vertex]
         bounds[side[vertex] + 1, 0] += 1
     for edge in range(len(members)):
-        last = _last_side(members, edge, side)
+        last = _last_side(old_members, edge, side)
         row, filled = bounds[last + 1, 1], 0
         bounds[last + 1, 1] += 1
-        new_weights[row] = weights[edge]
-        for slot in range(width):
-            vertex = members[edge, slot]
-            new_members[row, slot] = -1
+        weights[row] = old_weights[edge]
+        for slot in range(members.shape[1]):
+            vertex = old_members[edge, slot]
+            members[row, slot] = -1
             if vertex >= 0 and side[vertex] == last:
-                new_members[row, filled] = position[vertex]
+                members[row, filled] = position[vertex]
                 filled += 1
+    return bounds
 
 
 @kernel

@@ -9,6 +9,8 @@ from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.core.details import NodeMap
 from moduscape.core.kernels import kernel
+from moduscape.methods.compiled.partners import shared_partners
+from moduscape.methods.compiled.rows import Rows
 
 _QUICK_ENTRIES = 1_000_000
 _PAIRS_AT_ONCE = 5_000
@@ -33,15 +35,17 @@ def best_neighbourhoods(context: Context, dataset: Dataset, neighbours: int) -> 
         context.expect_long_work()
     context.progress("Choosing each node's best neighbours")
     rows, columns, sizes = row_of_entries(network), network.indices, row_sizes(network) + 1.0
-    shared = np.zeros(network.nnz, np.int32)
-    _count_shared_neighbours(network.indptr, columns, np.full(dataset.size, -1), shared)
-    shared = sparse.csr_array((shared + 1, columns, network.indptr), network.shape)
-    strengths = network.data * (shared + shared.T).data / np.sqrt(sizes[rows] * sizes[columns])
+    links = sparse.csr_array(
+        (np.ones(network.nnz, np.int8), columns, network.indptr), network.shape
+    )
+    # Both ends of an edge are in both closed neighbourhoods.
+    shared = shared_partners(links) + 2
+    strengths = network.data * shared / np.sqrt(sizes[rows] * sizes[columns])
     if dataset.features is not None:
         strengths *= 1 + _feature_cosines(context, dataset.features, rows, columns)
-    # Ties go to the nodes that follow the row's own, so that no member of a clique is left out.
-    order = np.lexsort(((columns - rows) % dataset.size, -strengths, rows))
-    kept = order[np.arange(network.nnz) - network.indptr[rows] < neighbours]
+    best = np.full((dataset.size, neighbours), -1, np.int32)
+    _choose_best(Rows(network.indptr, columns, strengths), best)
+    kept = best[best >= 0]
     return _with_self(
         sparse.csr_array((strengths[kept], (rows[kept], columns[kept])), network.shape)
     )
@@ -77,15 +81,22 @@ def _with_self(links: Sparse) -> Sparse:
 
 
 @kernel
-def _count_shared_neighbours(starts: Array, neighbours: Array, marks: Array, shared: Array) -> None:
-    """Counts each edge at its end with more neighbours, so a hub never costs its degree squared."""
-    for node in range(len(marks)):
-        degree = starts[node + 1] - starts[node]
-        for i in range(starts[node], starts[node + 1]):
-            marks[neighbours[i]] = node
-        for i in range(starts[node], starts[node + 1]):
-            other = neighbours[i]
-            other_degree = starts[other + 1] - starts[other]
-            if other_degree < degree or (other_degree == degree and other < node):
-                for j in range(starts[other], starts[other + 1]):
-                    shared[i] += marks[neighbours[j]] == node
+def _choose_best(links: Rows, best: Array) -> None:
+    """Fill each row of `best` with that row's strongest entries, by insertion.
+
+    Ties go to the nodes that follow the row's own, so that no member of a clique is left out.
+    """
+    starts, columns, strengths = links
+    for row in range(len(best)):
+        first, degree = starts[row], starts[row + 1] - starts[row]
+        earlier = 0
+        while earlier < degree and columns[first + earlier] < row:
+            earlier += 1
+        for turn in range(degree):
+            entry, place = first + (earlier + turn) % degree, min(turn, best.shape[1])
+            while place > 0 and strengths[best[row, place - 1]] < strengths[entry]:
+                if place < best.shape[1]:
+                    best[row, place] = best[row, place - 1]
+                place -= 1
+            if place < best.shape[1]:
+                best[row, place] = entry

@@ -1,0 +1,1 @@
+"""What the methods' kernels share. It is a folder so that listing methods loads no numba."""
