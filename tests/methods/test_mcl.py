@@ -37,14 +37,19 @@ def test_a_node_drawn_equally_to_two_clusters_joins_the_first():
 
 
 def test_a_star_and_a_clique_survive_pruning():
-    star = [("hub", f"leaf {leaf}") for leaf in range(1500)]
-    assert run(METHOD, network(star + clique(range(650)))).sizes.tolist() == [1501, 650]
+    star = [("hub", f"leaf {leaf}") for leaf in range(2500)]
+    assert run(METHOD, network(star + clique(range(650)))).sizes.tolist() == [2501, 650]
+
+
+def test_weights_too_small_for_single_precision_count_as_no_edge():
+    edges = [*clique("abc"), *clique("xyz"), ("a", "x", 1e-60), ("b", "y", 1e-42)]
+    assert run(METHOD, network(edges)).sizes.tolist() == [3, 3]
 
 
 def test_work_split_into_blocks_gives_the_same_clusters_but_leaves_the_page(monkeypatch):
     dataset = planted(between=0.05)
     whole = run(METHOD, dataset, Context(live=True))
-    monkeypatch.setattr(flow, "_BLOCK_WORK", 500)
+    monkeypatch.setattr(flow, "_BLOCK_WORK", 50)
     assert named_clusters(dataset, run(METHOD, dataset)) == named_clusters(dataset, whole)
     with pytest.raises(NeedsWorker):
         run(METHOD, dataset, Context(live=True))
