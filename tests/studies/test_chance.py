@@ -119,10 +119,11 @@ def test_slow_reruns_leave_the_page_unless_they_are_cached(monkeypatch):
 
 def test_reruns_report_their_own_progress_and_can_be_cancelled():
     heard = []
-    context = Context(listen=heard.append, is_cancelled=lambda: len(heard) == 3)
+    context = Context(listen=heard.append, is_cancelled=lambda: heard and heard[-1].fraction == 0.1)
     with pytest.raises(Cancelled):
         evidence(planted(), mcl.METHOD, context)
-    assert [event.fraction for event in heard] == [0, 0.05, 0.1]
+    assert list(dict.fromkeys(event.fraction for event in heard)) == [None, 0, 0.05, 0.1]
+    assert all("chance" in event.text for event in heard)
 
 
 def test_points_have_no_q():

@@ -34,15 +34,23 @@ def significance(
 ) -> Significance:
     """A q for each cluster: from reruns on rewired networks, or from a conservative bound."""
     require_network(dataset, "Comparing clusters with chance")
+    context.progress("Comparing the clusters with chance")
     scores = density_scores(dataset.network, clustering.membership)
     bound = chance_bound(dataset.network, clustering.membership, scores)
     if not reruns or not clustering.count:
         return Significance(bound, "bound", 0)
 
     count = _RERUNS_IF_LARGE if dataset.edge_count >= _LARGE_NETWORK_EDGES else _RERUNS_IF_SMALL
-    text = "Clustering rewired networks, to compare with chance"
-    copies = rerun(dataset, method, settings, context, alter=_rewired_copy, count=count, text=text)
-    by_copy = [(density_scores(network, found), row_sizes(found)) for network, found in copies]
+    by_copy = rerun(
+        dataset,
+        method,
+        settings,
+        context,
+        alter=_rewired_copy,
+        judge=lambda network, found: (density_scores(network, found), row_sizes(found)),
+        count=count,
+        text="Clustering rewired networks, to compare with chance",
+    )
     null_scores, null_sizes = map(np.concatenate, zip(*by_copy, strict=True))
 
     bands, null_bands = size_bands(clustering.sizes), size_bands(null_sizes)
@@ -79,10 +87,10 @@ def chance_bound(adjacency: Sparse, membership: Sparse, scores: Array) -> Array:
     """
     linked = (row_sizes(adjacency) > 0).astype(int)
     n = int(linked.sum())
-    log_choices = [
-        math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
-        for k in (membership @ linked).tolist()
-    ]
+    sizes, size_of = np.unique(membership @ linked, return_inverse=True)
+    log_choices = np.array(
+        [math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1) for k in sizes.tolist()]
+    )[size_of]
     # The floor keeps q from rounding to 0.
     bound: Array = np.maximum(np.exp(np.minimum(log_choices - scores, 0)), 1e-300)
     return bound
@@ -115,4 +123,5 @@ def band_q(scores: Array, bound: Array, null_scores: Array, reruns: int, bands: 
 def _rewired_copy(context: Context, dataset: Dataset, number: int) -> Sparse:
     from moduscape.studies.rewiring import rewired
 
-    return rewired(dataset.network, context.random().spawn(number + 1)[number])
+    random = context.random().spawn(number + 1)[number]
+    return rewired(dataset.network, random, lambda: context.progress("Rewiring"))

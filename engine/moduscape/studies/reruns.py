@@ -1,14 +1,19 @@
 """Runs a method again on altered copies of a network."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import TypeVar
 
 from moduscape.core.arrays import Sparse
-from moduscape.core.context import Context
+from moduscape.core.context import Context, Progress
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import SettingsError
 from moduscape.core.method import Method
 from moduscape.core.settings import Settings
+
+T = TypeVar("T")
 
 # Over all the copies together: a quick method gets through this many while a page waits.
 _QUICK_EDGES = 250_000
@@ -26,28 +31,41 @@ def rerun(
     context: Context,
     *,
     alter: Callable[[Context, Dataset, int], Sparse],
+    judge: Callable[[Sparse, Sparse], T],
     count: int,
     text: str,
-) -> Iterator[tuple[Sparse, Sparse]]:
-    """Each copy's adjacency and the membership found in it.
+) -> list[T]:
+    """`judge(adjacency, membership)` for each copy and the clusters found in it.
 
     `alter(context, dataset, number)` is a stage and the method shares the cache, so a change of
     a late setting repeats only the method's late stages.
     """
-    muted = context.muted()
-    copies = [muted.stage(alter, dataset.blind, number) for number in range(count)]
+    judged: dict[int, T] = {}
+
+    def report(event: object) -> None:
+        done = len(judged)
+        context.listen(Progress(f"{text} ({min(done + 1, count)} of {count})", done / count))
+
+    # Whatever a copy has to say, the user hears only that the study goes on.
+    within = replace(context, listen=report)
+    copies = [within.stage(alter, dataset.blind, number) for number in range(count)]
     many_edges = dataset.edge_count * count > _QUICK_EDGES
     if not method.reruns or (many_edges and context.cache.get(copies[-1].key) is None):
         context.expect_long_work()
 
-    from moduscape.core.kernels import map_in_threads, thread_count
-
-    def run_copy(number: int) -> tuple[Sparse, Sparse]:
+    def run_copy(number: int) -> None:
+        within.progress(text)
         copy = replace(dataset.blind, adjacency=copies[number].value)
-        return copy.network, method.run(copy, settings, muted).membership
+        judged[number] = judge(copy.network, method.run(copy, settings, within).membership)
 
     # Slow methods fill the cores by themselves, and those that train share torch's random state.
-    at_once = thread_count() if method.reruns else 1
-    for done in range(0, count, at_once):
-        context.progress(f"{text} ({done + 1} of {count})", done / count)
-        yield from map_in_threads(run_copy, range(done, min(done + at_once, count)))
+    with ThreadPoolExecutor(_threads_for(count) if method.reruns else 1) as pool:
+        list(pool.map(run_copy, range(count)))
+    return [judged[number] for number in range(count)]
+
+
+def _threads_for(count: int) -> int:
+    """Three copies share two cores, or one core would idle through the last."""
+    from moduscape.core.kernels import thread_count
+
+    return math.ceil(count / max(count // thread_count(), 1))

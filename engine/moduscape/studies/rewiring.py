@@ -1,86 +1,120 @@
 """Random networks in which every node keeps its number of partners. Importing this loads numba."""
 
-import numpy as np
+from collections.abc import Callable
 
-from moduscape.core.arrays import Array, Sparse, edges_of, symmetric_adjacency
+import numpy as np
+from scipy import sparse
+
+from moduscape.core.arrays import Array, Sparse, edges_of
 from moduscape.core.kernels import kernel
+from moduscape.methods.compiled.prefetch import prefetch
 
 # A swap moves two edges, so this leaves fewer than one edge in 400 untouched.
 _SWAPS_PER_EDGE = 3
 # Dense networks refuse most swaps, and a clique or a star refuses them all.
 _MAX_SWEEPS = 40
+# How many swaps ahead their memory is asked for.
+_AHEAD = 16
+_EMPTY = 0
 
 
-def rewired(adjacency: Sparse, random: np.random.Generator) -> Sparse:
+def rewired(
+    adjacency: Sparse, random: np.random.Generator, on_sweep: Callable[[], None] = lambda: None
+) -> Sparse:
     """Swap ends between pairs of edges, making no loop or double edge. Edges keep their weights."""
     sources, targets, weights = edges_of(adjacency)
     ends = np.column_stack((sources, targets))
+    # A hash set of the edges, at most a quarter full.
+    table = np.full(1 << (4 * len(ends)).bit_length(), _EMPTY, np.int64)
+    _enter_edges(ends, table)
     swaps = 0
     for _ in range(_MAX_SWEEPS):
         if swaps >= _SWAPS_PER_EDGE * len(ends):
             break
-        swaps += _swap_edge_ends(ends, random.integers(4 * len(ends), size=len(ends)))
-    return symmetric_adjacency(adjacency.shape[0], ends[:, 0], ends[:, 1], weights)
+        on_sweep()
+        swaps += _swap_edge_ends(ends, table, random.integers(4 * len(ends), size=len(ends)))
+    both_ways = ends.ravel(), ends[:, ::-1].ravel()
+    return sparse.csr_array((weights.repeat(2), both_ways), adjacency.shape)
 
 
 @kernel
-def _swap_edge_ends(ends: Array, draws: Array) -> int:
-    """Offer each edge one swap. Its draw holds the other edge, and which end of each moves."""
-    # A hash table of the edges: each bucket starts a chain that runs through `following`.
-    buckets = np.full(1 << int(np.log2(len(ends)) + 3), -1, np.int32)
-    following = np.empty(len(ends), np.int32)
+def _enter_edges(ends: Array, table: Array) -> None:
     for edge in range(len(ends)):
-        _enter(ends, buckets, following, edge)
+        later = min(edge + _AHEAD, len(ends) - 1)
+        prefetch(table, _home(_key(ends[later, 0], ends[later, 1]), len(table)))
+        key = _key(ends[edge, 0], ends[edge, 1])
+        table[_slot(table, key)] = key
 
+
+@kernel
+def _swap_edge_ends(ends: Array, table: Array, draws: Array) -> int:
+    """Offer each edge one swap, and count those made."""
     swaps = 0
     for edge in range(len(ends)):
-        other, side, other_side = draws[edge] >> 2, draws[edge] & 1, (draws[edge] >> 1) & 1
-        a, b = ends[edge, 1 - side], ends[edge, side]
-        c, d = ends[other, 1 - other_side], ends[other, other_side]
+        if edge + 2 * _AHEAD < len(ends):
+            prefetch(ends, draws[edge + 2 * _AHEAD] >> 2)
+            a, b, c, d = _offer(ends, edge + _AHEAD, draws[edge + _AHEAD])
+            for key in (_key(a, b), _key(c, d), _key(a, d), _key(c, b)):
+                prefetch(table, _home(key, len(table)))
+
+        a, b, c, d = _offer(ends, edge, draws[edge])
+        first, second = _key(a, d), _key(c, b)
         if a == d or c == b:
             continue
-        if _holds(ends, buckets, following, a, d) or _holds(ends, buckets, following, c, b):
+        if table[_slot(table, first)] != _EMPTY or table[_slot(table, second)] != _EMPTY:
             continue
-        _remove(ends, buckets, following, edge)
-        _remove(ends, buckets, following, other)
+        _remove(table, _key(a, b))
+        _remove(table, _key(c, d))
+        table[_slot(table, first)] = first
+        table[_slot(table, second)] = second
+        other, side, other_side = _decoded(draws[edge])
         ends[edge, side], ends[other, other_side] = d, b
-        _enter(ends, buckets, following, edge)
-        _enter(ends, buckets, following, other)
         swaps += 1
     return swaps
 
 
 @kernel
-def _bucket_of(a: int, b: int, bucket_count: int) -> int:
-    mixed = (min(a, b) * 2654435761 + max(a, b)) * 0x2545F4914F6CDD1D
-    return (mixed >> 32) & (bucket_count - 1)
+def _decoded(draw: int) -> tuple[int, int, int]:
+    """The other edge, and which end of this edge and of the other moves."""
+    return draw >> 2, draw & 1, (draw >> 1) & 1
 
 
 @kernel
-def _holds(ends: Array, buckets: Array, following: Array, a: int, b: int) -> bool:
-    edge = buckets[_bucket_of(a, b, len(buckets))]
-    while edge >= 0:
-        first, second = ends[edge, 0], ends[edge, 1]
-        if (first == a and second == b) or (first == b and second == a):
-            break
-        edge = following[edge]
-    return bool(edge >= 0)
+def _offer(ends: Array, edge: int, draw: int) -> tuple[int, int, int, int]:
+    """The edges a-b and c-d, which would become a-d and c-b."""
+    other, side, other_side = _decoded(draw)
+    a, b = ends[edge, 1 - side], ends[edge, side]
+    return a, b, ends[other, 1 - other_side], ends[other, other_side]
 
 
 @kernel
-def _enter(ends: Array, buckets: Array, following: Array, edge: int) -> None:
-    bucket = _bucket_of(ends[edge, 0], ends[edge, 1], len(buckets))
-    following[edge] = buckets[bucket]
-    buckets[bucket] = edge
+def _key(a: int, b: int) -> int:
+    return min(a, b) * 2**31 + max(a, b)
 
 
 @kernel
-def _remove(ends: Array, buckets: Array, following: Array, edge: int) -> None:
-    bucket = _bucket_of(ends[edge, 0], ends[edge, 1], len(buckets))
-    before = buckets[bucket]
-    if before == edge:
-        buckets[bucket] = following[edge]
-    else:
-        while following[before] != edge:
-            before = following[before]
-        following[before] = following[edge]
+def _home(key: int, slots: int) -> int:
+    return ((key ^ key >> 29) * 0x2545F4914F6CDD1D >> 32) & (slots - 1)
+
+
+@kernel
+def _slot(table: Array, key: int) -> int:
+    """Where the key is, or the empty slot where it belongs."""
+    slot = _home(key, len(table))
+    while table[slot] != key and table[slot] != _EMPTY:
+        slot = (slot + 1) & (len(table) - 1)
+    return slot
+
+
+@kernel
+def _remove(table: Array, key: int) -> None:
+    """The keys that follow it are entered again, as the gap would hide them."""
+    slot = _slot(table, key)
+    table[slot] = _EMPTY
+    while True:
+        slot = (slot + 1) & (len(table) - 1)
+        moved = table[slot]
+        if moved == _EMPTY:
+            return
+        table[slot] = _EMPTY
+        table[_slot(table, moved)] = moved

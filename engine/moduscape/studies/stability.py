@@ -29,12 +29,19 @@ def stability(
     require_network(dataset, "Stability")
     if repeats < 1:
         raise SettingsError(f"Stability needs at least one repeat, not {repeats}.")
-    text = "Clustering without a tenth of the edges"
-    copies = rerun(
-        dataset, method, settings, context, alter=_thinned_copy, count=repeats, text=text
+    found_again = rerun(
+        dataset,
+        method,
+        settings,
+        context,
+        alter=_thinned_copy,
+        judge=lambda _, found: (
+            closest_sets(clustering.membership, found)[1] >= SAME_CLUSTER_OVERLAP
+        ),
+        count=repeats,
+        text="Clustering without a tenth of the edges",
     )
-    overlaps = np.array([closest_sets(clustering.membership, found)[1] for _, found in copies])
-    return Stability(np.mean(overlaps >= SAME_CLUSTER_OVERLAP, axis=0), repeats)
+    return Stability(np.mean(found_again, axis=0), repeats)
 
 
 def _thinned_copy(context: Context, dataset: Dataset, number: int) -> Sparse:
