@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from moduscape.core.arrays import incidence
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import InputError
-from moduscape.data.attributes import read_clusters
+from moduscape.data.cluster_tables import read_clusters
 from moduscape.data.files import Upload
 from moduscape.data.loading import load_dataset
 from moduscape.data.options import ReadOptions

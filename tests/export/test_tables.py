@@ -103,5 +103,6 @@ def test_what_cannot_be_written_is_refused():
 def test_any_text_in_a_sheet_is_read_back_as_it_was(texts):
     table = pd.DataFrame({"row": range(len(texts)), "text": pd.Series(texts, dtype=object)})
     file = io.BytesIO(table_bytes(table, ".xlsx"))
-    book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
-    assert book.get_sheet_by_index(0).to_python()[1:] == [*map(list, enumerate(texts))]
+    book = CalamineWorkbook.from_filelike(file)
+    rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert rows[1:] == [*map(list, enumerate(texts))]

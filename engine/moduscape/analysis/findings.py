@@ -1,7 +1,6 @@
 """What a clustering means: names, tables and scores. Each is computed when first asked for."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -22,6 +21,7 @@ from moduscape.core.arrays import Array, Sparse, binary, columns_in_row, row_of_
 from moduscape.core.clustering import Clustering
 from moduscape.core.dataset import Dataset
 from moduscape.core.evidence import Significance, Stability
+from moduscape.core.once import computed_once
 from moduscape.data.proteins.coverage import is_hit
 
 
@@ -44,25 +44,25 @@ class Findings:
         """q tests edges alone, so it does not judge clusters that a user's features define."""
         return self.significance is not None and not self.dataset.has_own_features
 
-    @cached_property
+    @computed_once
     def significant(self) -> Array:
         """Which clusters pages colour and count."""
         everyone = np.ones(self.clustering.count, bool)
         return self.significance.significant if self.significance and self.greys_by_q else everyone
 
-    @cached_property
+    @computed_once
     def enrichment(self) -> Enrichment | None:
         return self.knowledge.enrich(self.clustering.membership)
 
-    @cached_property
+    @computed_once
     def names(self) -> list[str]:
         return name_clusters(self.dataset, self.clustering.membership, self.enrichment)
 
-    @cached_property
+    @computed_once
     def discs(self) -> Discs:
         return cluster_discs(self.clustering.membership, self.dataset.adjacency)
 
-    @cached_property
+    @computed_once
     def node_table(self) -> pd.DataFrame:
         """A row for each node: its symbol, description, class and the user's values."""
         table = pd.DataFrame(self.knowledge.descriptions)
@@ -75,7 +75,7 @@ class Findings:
             table[value_column(name)] = values
         return table
 
-    @cached_property
+    @computed_once
     def cluster_table(self) -> pd.DataFrame:
         """A row for each cluster, in the clusters' order."""
         membership, sizes = self.clustering.membership, self.clustering.sizes
@@ -98,7 +98,7 @@ class Findings:
             table[value_column(name)] = totals / np.where(counts > 0, counts, np.nan)
         return table
 
-    @cached_property
+    @computed_once
     def membership_table(self) -> pd.DataFrame:
         """A row for each membership, then one with no cluster for each node that is in none."""
         membership = self.clustering.membership
@@ -114,7 +114,7 @@ class Findings:
             table[value_column(name)] = values[nodes]
         return table
 
-    @cached_property
+    @computed_once
     def ranking(self) -> Array:
         """Clusters as a biologist would open them: significant, then named, then large."""
         named = np.zeros(self.clustering.count, bool)
@@ -142,18 +142,18 @@ class Findings:
         home = np.append(order, -1)[Clustering(holds[order]).labels]
         return pd.DataFrame({"cluster": home + 1}, index=partners).join(self.node_table["symbol"])
 
-    @cached_property
+    @computed_once
     def class_scores(self) -> dict[str, float]:
         labels = self.dataset.labels
         return label_scores(labels, self.clustering.labels) if labels and any(labels) else {}
 
-    @cached_property
+    @computed_once
     def reference_scores(self) -> pd.DataFrame | None:
         significant = self.significance.significant if self.significance else None
         membership = self.clustering.membership
         return score_table(membership, self.reference, significant) if self.reference else None
 
-    @cached_property
+    @computed_once
     def _known(self) -> tuple[Array, Array]:
         """Each cluster's matching complex and their overlap; -1 and NaN where none matches."""
         assert self.reference

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from moduscape.analysis.complex_scores import Reference, complex_scores, reference_for
 from moduscape.analysis.enrichment import Background, Enrichment, enrich
@@ -11,6 +10,7 @@ from moduscape.core.arrays import Sparse
 from moduscape.core.clustering import Clustering
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import InputError
+from moduscape.core.once import computed_once
 from moduscape.data.annotations import Annotations, bundled_annotations
 from moduscape.data.gene_index import GeneIndex
 from moduscape.data.genes import BUNDLED_ORGANISMS, Description, describe
@@ -30,19 +30,19 @@ class Knowledge:
     background: Background = "network"
     aspects: Collection[str] = tuple(ASPECTS)
 
-    @cached_property
+    @computed_once
     def organism(self) -> Organism | None:
         chosen = self.chosen_annotations
         return (chosen and chosen.genes.organism) or organism_of(self.dataset)
 
-    @cached_property
+    @computed_once
     def annotations(self) -> Annotations | None:
         if self.chosen_annotations or not self.organism or self.organism not in BUNDLED_ORGANISMS:
             return self.chosen_annotations
         bundled = bundled_annotations(self.organism)
         return bundled if (bundled.genes.positions(self.dataset.nodes) >= 0).any() else None
 
-    @cached_property
+    @computed_once
     def reference(self) -> Reference | None:
         if self.chosen_reference or not self.organism or self.organism not in BUNDLED_ORGANISMS:
             return self.chosen_reference
@@ -53,12 +53,12 @@ class Knowledge:
             # A short list need not hold three members of any complex.
             return None
 
-    @cached_property
+    @computed_once
     def genes(self) -> GeneIndex | None:
         """The fullest index of names at hand."""
         return genes_of(self.dataset) or (self.annotations.genes if self.annotations else None)
 
-    @cached_property
+    @computed_once
     def descriptions(self) -> list[Description]:
         return describe(self.dataset.nodes, self.genes)
 

@@ -14,6 +14,7 @@ from moduscape.core.codec import digest
 from moduscape.core.dataset import Dataset
 from moduscape.core.details import Detail
 from moduscape.core.errors import Cancelled, NeedsWorker
+from moduscape.core.once import computed_once
 
 T = TypeVar("T")
 Device = Literal["auto", "cpu", "cuda"]
@@ -85,7 +86,6 @@ class Stage(Generic[T]):
     compute: Callable[..., T]
     inputs: tuple[Any, ...]
     settings: dict[str, Any]
-    _loaded: list[T] = field(default_factory=list, init=False)
 
     @cached_property
     def key(self) -> str:
@@ -94,14 +94,8 @@ class Stage(Generic[T]):
         run = (self.context.seed, self.context.device, code_version())
         return digest(name, inputs, self.settings, run)
 
-    @property
+    @computed_once
     def value(self) -> T:
-        # Not a cached_property: in Python 3.11 that would hold one lock for every stage.
-        if not self._loaded:
-            self._loaded.append(self._load())
-        return self._loaded[0]
-
-    def _load(self) -> T:
         value: T | None = self.context.cache.get(self.key)
         if value is None:
             inputs = [item.value if isinstance(item, Stage) else item for item in self.inputs]

@@ -1,0 +1,28 @@
+"""A cached property for objects that visitors' threads share."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar, cast
+from weakref import WeakKeyDictionary
+
+T = TypeVar("T")
+
+
+class computed_once(Generic[T]):
+    """A second thread waits for the first one's result, but only on the same object.
+
+    `functools.cached_property` makes all objects wait in Python 3.11, and none from 3.12.
+    """
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute, self.__doc__ = compute, compute.__doc__
+        self._locks: WeakKeyDictionary[Any, threading.Lock] = WeakKeyDictionary()
+
+    def __get__(self, instance: Any, owner: type) -> T:
+        if instance is None:
+            return cast(T, self)
+        name, known = self._compute.__name__, vars(instance)
+        with self._locks.setdefault(instance, threading.Lock()):
+            if name not in known:
+                known[name] = self._compute(instance)
+        return cast(T, known[name])
