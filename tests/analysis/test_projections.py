@@ -94,12 +94,14 @@ def test_the_map_appears_at_once_sharpens_and_is_then_cached():
 
 
 def test_tsne_can_be_cancelled_midway():
-    events = []
+    frames = []
+    context = Context(
+        listen=lambda event: frames.append(event) if isinstance(event, NodeMap) else None,
+        is_cancelled=lambda: len(frames) > 2,
+    )
     with pytest.raises(Cancelled):
-        node_map(
-            Context(listen=events.append, is_cancelled=lambda: len(events) > 5), "tsne", planted()
-        )
-    assert 0 < events[-1].progress < 1
+        node_map(context, "tsne", planted())
+    assert 0 < frames[-1].progress < 1
 
 
 def test_perplexity_is_lowered_with_a_note():

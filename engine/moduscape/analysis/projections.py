@@ -67,7 +67,7 @@ class _Subject:
         """In the dataset's order. Nodes that have no place stand in rows under the map."""
         everyone = np.zeros((self.size, 2), np.float32)
         everyone[self.nodes] = _unstacked(positions) if self.linked else positions
-        unconnected = np.setdiff1d(np.arange(self.size), self.nodes)
+        unconnected = np.delete(np.arange(self.size), self.nodes)
         left, bottom = everyone.min(axis=0)
         columns = int(2 * np.sqrt(self.size))
         gap = (np.ptp(everyone, axis=0).max() or 1) / columns
@@ -93,7 +93,8 @@ def _draw_map(
 
 
 def _tsne(context: Context, subject: _Subject, start: Array) -> NodeMap:
-    context.show(subject.placed("tsne", start, 0.0))
+    drawn = subject.placed("tsne", start, 0.0)
+    context.show(drawn)
     affinities = subject.network
     if affinities is None:
         perplexity = min(_PERPLEXITY, (len(start) - 1) / 3)
@@ -101,10 +102,15 @@ def _tsne(context: Context, subject: _Subject, start: Array) -> NodeMap:
             note = f"Perplexity was lowered to {perplexity:.3g} to suit {len(start)} nodes."
             subject = subject.noting(note)
         affinities = tsne.gaussian_affinities(subject.vectors, perplexity)
-    for frame, positions in enumerate(tsne.frames(affinities, start), 1):
+
+    def report() -> None:
+        context.progress("Drawing the t-SNE map", drawn.progress)
+
+    report()
+    for frame, positions in enumerate(tsne.frames(affinities, start, report), 1):
         drawn = subject.placed("tsne", positions, frame / tsne.FRAMES)
         context.show(drawn)
-        context.progress("Drawing the t-SNE map", drawn.progress)
+        report()
     return drawn
 
 
@@ -156,7 +162,8 @@ def _steps(weights: Sparse) -> Sparse:
 def _diffused(context: Context, size: int, spread: Callable[[Array], Array], times: int) -> Array:
     """Random directions, averaged among neighbours until well-connected nodes point alike."""
     vectors = context.random().normal(size=(size, _DIMENSIONS))
-    for _ in range(times):
+    for done in range(times):
+        context.progress("Finding each node's surroundings", done / times)
         vectors = spread(vectors)
     directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     return _principal_components(directions, context.seed)

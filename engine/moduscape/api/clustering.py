@@ -65,11 +65,11 @@ class Result:
         stability = attachments.stability_of(local_context(progress), self.run)
         return Result(self.run.attach(attachments.STABILITY, stability), self.knowledge)
 
-    def figure(self, technique: Technique = "tsne") -> "go.Figure":
+    def figure(self, technique: Technique = "tsne", progress: Listener = None) -> "go.Figure":
         """The map of all nodes by "tsne", "umap" or "pca", coloured by cluster."""
         from moduscape.plots.maps import cluster_map
 
-        node_map = attachments.map_of(local_context(), self.run, technique)
+        node_map = attachments.map_of(local_context(progress), self.run, technique)
         return cluster_map(self.findings, node_map, vector=True)
 
     def save(self, file: PathLike) -> None:

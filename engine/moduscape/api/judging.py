@@ -19,7 +19,7 @@ from moduscape.core.errors import InputError
 from moduscape.core.evidence import MAX_Q
 from moduscape.data import references
 from moduscape.data.annotations import Annotations, Evidence, read_annotations
-from moduscape.data.attributes import ClusterTable, read_clusters
+from moduscape.data.cluster_tables import ClusterTable, read_clusters
 from moduscape.data.genes import recognise_organism
 from moduscape.data.ontology import ASPECTS
 from moduscape.data.organisms import Organism, find_organism
