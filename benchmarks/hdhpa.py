@@ -23,7 +23,8 @@ from moduscape.core.arrays import incidence
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.data.examples import load_example
-from moduscape.data.loading import ReadOptions, load_dataset, read_named_sets
+from moduscape.data.loading import ReadOptions, load_dataset
+from moduscape.data.readers.sets import read_named_sets
 from moduscape.methods.hdhpa import METHOD
 from moduscape.methods.hdhpa.apriori import mine
 from moduscape.methods.hdhpa.dsp import dense_parts

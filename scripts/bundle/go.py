@@ -10,7 +10,7 @@ import numpy as np
 
 from moduscape.data.examples import load_example
 from moduscape.data.ontology import ancestry
-from scripts.bundle.output import compact, write_arrays, write_table
+from scripts.bundle.output import compact, write_arrays, write_columns
 from scripts.bundle.sources import Sources
 
 ASPECT_TABLES = ("go_bp", "go_mf", "go_cc")
@@ -28,7 +28,7 @@ def convert_ontology(sources: Sources) -> None:
                 parents[position[key]].append(position[parent])
     secondary = _grouped(database, "SELECT _id, secondary FROM go_synonym WHERE like_go_id")
     former_ids = [_joined(secondary[key]) for key in keys]
-    write_table("go-terms", ids=ids, names=names, aspects=aspects, former_ids=former_ids)
+    write_columns("go-terms", ids=ids, names=names, aspects=aspects, former_ids=former_ids)
     ancestors = ancestry(parents)
     write_arrays(
         "go-ancestors",
@@ -62,7 +62,7 @@ def convert_human(sources: Sources) -> None:
     for [key] in database.execute("SELECT _id FROM chromosomes WHERE chromosome = 'MT'"):
         # NCBI's COX1, with the alias MTCO1, is MT-CO1 to HGNC, STRING and UniProt.
         identifiers[key] |= {f"MT-{name[2:]}" for name in aliases[key] if re.match(r"MT\w", name)}
-    write_table(
+    write_columns(
         "human-genes",
         symbols=list(genes),
         descriptions=[description for _, description in genes.values()],
@@ -83,7 +83,7 @@ def convert_human(sources: Sources) -> None:
 def convert_yeast(sources: Sources) -> None:
     genes = {tags["locus_tag"][0]: tags for tags in _coding_sequences(sources)}
     symbols = [tags.get("gene", [orf])[0] for orf, tags in genes.items()]
-    write_table(
+    write_columns(
         "yeast-genes",
         symbols=symbols,
         descriptions=[tags.get("note", [""])[0].partition(";")[0] for tags in genes.values()],

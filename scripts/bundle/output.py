@@ -13,7 +13,7 @@ def write_arrays(name: str, **arrays: Any) -> None:
     np.savez_compressed(FOLDER / f"{name}.npz", **arrays)
 
 
-def write_table(name: str, **columns: Sequence[str]) -> None:
+def write_columns(name: str, **columns: Sequence[str]) -> None:
     rows = [tuple(columns), *zip(*columns.values(), strict=True)]
     assert not any("\t" in cell or "\n" in cell for row in rows for cell in row)
     text = "".join("\t".join(row) + "\n" for row in rows)

@@ -6,7 +6,7 @@ import pytest
 
 from moduscape.core import limits
 from moduscape.core.errors import InputError, LimitError
-from moduscape.data.files import Upload, open_text, read_bytes, read_text
+from moduscape.data.files import Upload, read_bytes, read_text
 
 
 def zipped(members):
@@ -26,8 +26,7 @@ def test_text_comes_out_as_written(text, encoding):
 
 
 def test_every_line_break_ends_a_line_and_nothing_else_does():
-    lines = list(open_text(Upload("a", "a\r\nb\rc\nβ\u2028d".encode())))
-    assert lines == ["a\n", "b\n", "c\n", "β\u2028d"]
+    assert read_text(Upload("a", "a\r\nb\rc\nβ\u2028d".encode())) == "a\nb\nc\nβ\u2028d"
 
 
 @pytest.mark.parametrize(

@@ -12,14 +12,10 @@ from moduscape.core.codec import digest
 from moduscape.core.context import Context
 from moduscape.core.errors import Cancelled, InputError, LimitError, ModuscapeError, SettingsError
 from moduscape.data import tables
+from moduscape.data.cluster_tables import read_clusters
 from moduscape.data.files import Upload
-from moduscape.data.loading import (
-    ReadOptions,
-    load_dataset,
-    preview,
-    read_clusters,
-    read_named_sets,
-)
+from moduscape.data.loading import ReadOptions, load_dataset, preview
+from moduscape.data.readers.sets import read_named_sets
 from moduscape.data.recipes import Recipe, prepare
 from tests.data.uploads import dropped, edges, load, notes, upload, workbook
 

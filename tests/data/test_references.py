@@ -11,7 +11,7 @@ from moduscape.data.references import (
     uploaded_complexes,
 )
 from moduscape.data.services.downloads import is_downloaded
-from moduscape.data.services.http import ServiceError
+from moduscape.data.services.service import ServiceError
 from tests.mock_services import ERROR_PAGE
 
 RING = ["TCP1", "CCT2", "CCT3", "CCT4", "CCT5", "CCT6A", "CCT7", "CCT8"]

@@ -31,7 +31,7 @@ from tests.data.uploads import upload, workbook
         "Table 2, protein pairs / Exported by,Lab /  / from,to,w / P1,P2,0.5 / P2,P3,1",
         "Table 2: protein interaction scores / from to w / P1 P2 0.5 / P2 P3 1",
         "Pair,,Values / from,to,w / P1,P2,0.5 / P2,P3,1 / Total,,1.5",
-        "from,to,w / (name),,[a.u.] / P1,P2,0.5 / P2,P3,1",
+        "from,to,w / (name),-,[a.u.] / P1,P2,0.5 / P2,P3,1",
         "from,to,w / P1,P2,0.5 / from,to,w / P2,P3,1",
     ],
 )

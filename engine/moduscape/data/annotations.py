@@ -15,7 +15,11 @@ from moduscape.data.bundled import read_arrays
 from moduscape.data.files import Source
 from moduscape.data.gaf import DirectAnnotations, read_gaf
 from moduscape.data.gene_index import GeneIndex
-from moduscape.data.genes import BUNDLED_ORGANISMS, bundled_genes, recognise_organism
+from moduscape.data.genes import (
+    bundled_genes,
+    genes_if_bundled,
+    recognise_organism,
+)
 from moduscape.data.ontology import Ontology, bundled_ontology, read_obo
 from moduscape.data.organisms import Organism, find_organism
 
@@ -152,9 +156,8 @@ def _propagate(direct: DirectAnnotations, ontology: Ontology, evidence: Evidence
     [used] = np.nonzero(row_sizes(matrix))
     columns = (ontology.ids, ontology.names, ontology.aspects)
     ids, names, aspects = (np.array(column, object)[used] for column in columns)
-    chosen = (
-        "" if evidence == "all" else f", {EVIDENCE[evidence][0].lower()}{EVIDENCE[evidence][1:]}"
-    )
+    title = EVIDENCE[evidence]
+    chosen = "" if evidence == "all" else f", {title[0].lower()}{title[1:]}"
     return Annotations(
         direct.genes,
         ids,
@@ -196,6 +199,5 @@ def _gene_sets(gmt: Source) -> Annotations:
 
 def with_dictionary(genes: GeneIndex, organism: Organism | None) -> GeneIndex:
     """So that a file of symbols also serves a network of Ensembl ids, and the reverse."""
-    if organism is None or organism not in BUNDLED_ORGANISMS:
-        return replace(genes, organism=organism)
-    return replace(genes, organism=organism, dictionary=bundled_genes(organism))
+    dictionary = genes_if_bundled(organism) or genes.dictionary
+    return replace(genes, organism=organism, dictionary=dictionary)

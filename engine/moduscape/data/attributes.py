@@ -1,34 +1,24 @@
-"""Tables about nodes: their features, their true classes and their clusters."""
+"""Tables about nodes: their features and their true classes."""
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from moduscape.core.arrays import Array, Sparse, binary, canonical
+from moduscape.core.arrays import Array, canonical
 from moduscape.core.dataset import Dataset, sort_names
 from moduscape.core.errors import InputError
 from moduscape.data.datasets import with_origin
-from moduscape.data.files import Source, Upload
+from moduscape.data.files import Upload
 from moduscape.data.messages import listed
 from moduscape.data.objects import frame_table, is_frame
-from moduscape.data.parsing.numbers import looks_missing
 from moduscape.data.readers.columns import text_columns
 from moduscape.data.readers.layout import Layout
 from moduscape.data.readers.points import LABEL_TITLES, NAME_TITLES, read_points
 from moduscape.data.table_files import read_table
 from moduscape.data.tables import Table, title_key
-
-
-class ClusterTable(NamedTuple):
-    """`membership` is clusters × nodes. `ids` are as written; `q` is by cluster, if given."""
-
-    nodes: tuple[str, ...]
-    membership: Sparse
-    ids: tuple[str, ...]
-    q: Array | None
 
 
 def with_features(network: Dataset, source: Any) -> Dataset:
@@ -83,36 +73,6 @@ def with_labels(dataset: Dataset, source: Any) -> Dataset:
     lacking = _unmatched(dataset, classes, table)
     notes = [f"Nodes without a class ({len(lacking):,}): {listed(lacking)}."] if lacking else []
     return with_origin(_labelled(dataset, classes), notes=notes)
-
-
-def read_clusters(source: Source | Any) -> ClusterTable:
-    """From a row for each membership, with an empty cluster for a node in none."""
-    table = frame_table(source) if is_frame(source) else read_table(source)
-    node = table.find("node", "protein", "gene", "name")
-    cluster = table.find("cluster", "module", "complex", "community")
-    if table.width == 2 and None in (node, cluster):
-        node, cluster = (1, 0) if node == 1 or cluster == 0 else (0, 1)
-    if node is None or cluster is None:
-        raise InputError(f"{table.source} needs the columns node and cluster.")
-    written = table.texts(cluster)
-    if table.is_numeric(cluster):
-        # R and pandas write NA where the cell was empty.
-        written = ["" if looks_missing(cell) else cell for cell in written]
-    rows = [row for row in zip(table.texts(node), written, strict=True) if row[0]]
-    if not rows:
-        raise InputError(f"{table.source} lists no nodes.")
-    nodes, clusters = (
-        {name: place for place, name in enumerate(sort_names(set(names) - {""}))}
-        for names in zip(*rows, strict=True)
-    )
-    pairs = np.array([(clusters[c], nodes[n]) for n, c in rows if c], int).reshape(-1, 2)
-    shape = (len(clusters), len(nodes))
-    membership = binary(sparse.csr_array((np.ones(len(pairs)), tuple(pairs.T)), shape))
-    q = None
-    if (column := table.find("q")) is not None:
-        by_cluster = dict(zip(written, table.numbers(column), strict=True))
-        q = np.array([by_cluster[name] for name in clusters])
-    return ClusterTable(tuple(nodes), membership, tuple(clusters), q)
 
 
 def _table_by_name(source: Any, heading: bool | None = None) -> Table:

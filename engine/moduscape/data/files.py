@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import IO, TextIO, TypeAlias
+from typing import IO, TypeAlias
 
 from moduscape.core import limits
 from moduscape.core.errors import InputError, LimitError
@@ -80,11 +80,6 @@ def read_text(source: Source) -> str:
     if text is None or "\0" in text:
         raise InputError(f"{source.name} is not text in UTF-8, UTF-16 or Windows-1252.")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def open_text(source: Source) -> TextIO:
-    # StringIO would take four bytes a character.
-    return io.TextIOWrapper(io.BytesIO(read_text(source).encode()), encoding="utf-8")
 
 
 def _read_path(path: Path) -> Upload:

@@ -9,12 +9,14 @@ import numpy as np
 from moduscape.core.arrays import Array
 from moduscape.core.dataset import Dropped
 from moduscape.core.errors import InputError
-from moduscape.data.files import Source, open_text
+from moduscape.data.files import Source, read_text
 from moduscape.data.gene_index import GeneIndex
 from moduscape.data.organisms import organism_of_taxon
+from moduscape.data.progress import report
 
 _COLUMNS_NEEDED = 7
 _COLUMNS_USED = 13
+_REPORTED_LINES = 100_000
 _GENERATED = re.compile(r"!\s*(?:date-)?generated:\s*(\d{4}-\d\d-\d\d)", re.IGNORECASE)
 
 
@@ -44,24 +46,26 @@ def read_gaf(source: Source) -> DirectAnnotations:
     rows: list[int] = []
     dropped: dict[str, list[int]] = {}
     date = ""
-    with open_text(source) as file:
-        for number, line in enumerate(file, 1):
-            cells = line.split("\t", _COLUMNS_USED)
-            if "!" in line[:2] or line.isspace():
-                generated = _GENERATED.search(line)
-                date = date or (generated[1] if generated else "")
-            elif len(cells) < _COLUMNS_NEEDED or not (symbol := cells[2] or cells[1]):
-                dropped.setdefault("not an annotation", []).append(number)
-            elif len(cells) > 11 and "complex" in cells[11]:
-                dropped.setdefault("about a complex, not a gene", []).append(number)
+    lines = read_text(source).split("\n")
+    for number, line in enumerate(lines, 1):
+        if number % _REPORTED_LINES == 0:
+            report("Reading the annotations", number / len(lines))
+        cells = line.split("\t", _COLUMNS_USED)
+        if "!" in line[:2] or not line.strip():
+            generated = _GENERATED.search(line)
+            date = date or (generated[1] if generated else "")
+        elif len(cells) < _COLUMNS_NEEDED or not (symbol := cells[2] or cells[1]):
+            dropped.setdefault("not an annotation", []).append(number)
+        elif len(cells) > 11 and "complex" in cells[11]:
+            dropped.setdefault("about a complex, not a gene", []).append(number)
+        else:
+            gene = genes.setdefault(_clean(symbol), len(genes))
+            first_rows.setdefault((symbol, cells[1]), cells)
+            if "NOT" in cells[3].upper():
+                dropped.setdefault("negated with NOT", []).append(number)
             else:
-                gene = genes.setdefault(_clean(symbol), len(genes))
-                first_rows.setdefault((symbol, cells[1]), cells)
-                if "NOT" in cells[3].upper():
-                    dropped.setdefault("negated with NOT", []).append(number)
-                else:
-                    term = terms.setdefault(cells[4], len(terms))
-                    rows += gene, term, codes.setdefault(cells[6], len(codes))
+                term = terms.setdefault(cells[4], len(terms))
+                rows += gene, term, codes.setdefault(cells[6], len(codes))
     if not rows:
         raise InputError(
             f"{name} is not a GAF file: it has no annotation in tab-separated columns."
@@ -74,8 +78,8 @@ def read_gaf(source: Source) -> DirectAnnotations:
         release=f"{name} of {date}" if date else name,
         credit=f"Annotations from {name}.",
         dropped=tuple(
-            Dropped(reason, len(lines), tuple(f"line {line}" for line in lines[:3]))
-            for reason, lines in dropped.items()
+            Dropped(reason, len(numbers), tuple(f"line {line}" for line in numbers[:3]))
+            for reason, numbers in dropped.items()
         ),
     )
 

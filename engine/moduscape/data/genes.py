@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from moduscape.core.errors import InputError
-from moduscape.data.bundled import read_table
+from moduscape.data.bundled import read_columns
 from moduscape.data.gene_index import STRING_ID, GeneIndex
 from moduscape.data.organisms import ORGANISMS, Organism, find_organism
 
@@ -39,7 +39,8 @@ def genes_if_bundled(organism: Organism | None) -> GeneIndex | None:
 
 @cache
 def _load_genes(organism: Organism) -> GeneIndex:
-    return GeneIndex(**read_table(f"{organism.name}-genes"), organism=organism)  # type: ignore[arg-type]
+    columns = read_columns(f"{organism.name}-genes")
+    return GeneIndex(**columns, organism=organism, dictionary=None)
 
 
 def recognise_organism(names: Sequence[str]) -> Organism | None:
@@ -59,8 +60,10 @@ def recognise_organism(names: Sequence[str]) -> Organism | None:
 
 def _are_row_numbers(names: Sequence[str]) -> bool:
     """Counted nodes fill the range that they span; Entrez ids are scattered over millions."""
-    numbers = {int(name) for name in names if name.isdecimal() and len(name) < 10}
-    return len(numbers) > len(set(names)) / 2 and max(numbers) - min(numbers) < 4 * len(numbers)
+    numbers = {int(name) for name in filter(str.isdecimal, names) if len(name) < 10}
+    if not numbers or max(numbers) - min(numbers) >= 4 * len(numbers):
+        return False
+    return len(numbers) > len(set(names)) / 2
 
 
 def _is_marked_as(organism: Organism, name: str) -> bool:
@@ -77,7 +80,9 @@ def _vote(organism: Organism, name: str) -> float:
     if rodent and organism.name == "human":
         return 0
     genes = bundled_genes(organism)
-    return 1 if genes.is_official(name) else 0.5 if genes.candidates(name) else 0
+    if genes.is_official(name):
+        return 1
+    return 0.5 if genes.candidates(name) else 0
 
 
 def describe(nodes: Sequence[str], genes: GeneIndex | None) -> list[Description]:

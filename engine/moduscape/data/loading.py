@@ -9,7 +9,7 @@ from moduscape.core.arrays import Array
 from moduscape.core.dataset import Dataset, Kind, Origin
 from moduscape.core.errors import InputError
 from moduscape.data import objects
-from moduscape.data.attributes import read_clusters, with_features, with_labels
+from moduscape.data.attributes import with_features, with_labels
 from moduscape.data.datasets import with_origin
 from moduscape.data.files import Source
 from moduscape.data.filters import Filters, apply_filters, filter_nodes, score_range
@@ -19,12 +19,12 @@ from moduscape.data.readers import edges
 from moduscape.data.readers.formats import find_layout
 from moduscape.data.readers.layout import Layout
 from moduscape.data.readers.points import read_points
-from moduscape.data.readers.sets import read_named_sets, read_sets
+from moduscape.data.readers.sets import read_sets
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Preview", "ReadOptions", "load_dataset", "preview", "read_clusters", "read_named_sets"]
+__all__ = ["Preview", "ReadOptions", "load_dataset", "preview"]
 
 _PREVIEW_ROWS = 20
 _MONTH = "(jan|feb|mar|mär|mrz|apr|may|jun|jul|aug|sept?|oct|okt|nov|dec|dez)"
@@ -161,7 +161,8 @@ def _guesses(layout: Layout) -> list[str]:
     roles["label"] = layout.label
     used = [f"{table.names[i]} as {role}" for role, i in roles.items() if i is not None]
     if not layout.known and (table.heading or table.width > len(used) or layout.kind != "network"):
-        notes.append(f"Read as {layout.kind}{', with ' * bool(used)}{', '.join(used)}.")
+        columns = f", with {', '.join(used)}" if used else ""
+        notes.append(f"Read as {layout.kind}{columns}.")
     return notes
 
 

@@ -9,12 +9,12 @@ import pyarrow.compute as pc
 
 from moduscape.core import limits
 from moduscape.core.arrays import Array, symmetric_adjacency
-from moduscape.core.dataset import Dataset, Dropped, Origin, sort_names
+from moduscape.core.dataset import Dataset, Dropped, Origin
 from moduscape.core.errors import InputError
 from moduscape.data.datasets import with_origin
 from moduscape.data.messages import EXAMPLE_COUNT
+from moduscape.data.numbering import encode_ends, number_ends
 from moduscape.data.options import DEFAULTS, ReadOptions
-from moduscape.data.parsing.rows import Cells, joined, to_numpy
 from moduscape.data.progress import report
 from moduscape.data.sieve import Sieve, below_score
 
@@ -33,45 +33,10 @@ def network_of(
     """A network from columns of names and weights. `nodes` are kept even without an edge."""
     columns = [pa.array(list(side), pa.string()) for side in (sources, targets)]
     sieve = Sieve(name, len(sources), lambda i: f"{columns[0][i]} {columns[1][i]}")
-    names, ends = number_names([encode_ends(*map(pc.utf8_trim_whitespace, columns))], sieve, nodes)
+    names, ends = number_ends([encode_ends(*map(pc.utf8_trim_whitespace, columns))], sieve, nodes)
     numbers = None if weights is None else np.asarray(weights, float)
     network = build_network(names, ends, numbers, sieve)
     return with_origin(replace(network, origin=origin or Origin(name)), sieve.dropped)
-
-
-def encode_ends(sources: Cells, targets: Cells) -> pa.DictionaryArray:
-    """Both columns, end to end, as codes for their distinct names."""
-    return pc.dictionary_encode(joined([sources, targets])).combine_chunks()
-
-
-def number_names(
-    parts: Sequence[pa.DictionaryArray], sieve: Sieve, extra: Iterable[str] = ()
-) -> tuple[tuple[str, ...], Array]:
-    """The names in the complete rows still kept, in order, and the ends as places among them.
-
-    parts: from `encode_ends`, for consecutive stretches of rows.
-    """
-    parts = pa.chunked_array(parts).unify_dictionaries().chunks
-    written = parts[0].dictionary
-    limits.check_limit(len(written), limits.MAX_NODES, "nodes")
-    codes = np.hstack([to_numpy(part.indices).reshape(2, -1) for part in parts])
-    if (blank := written.index("").as_py()) >= 0:
-        sieve.drop("a name is missing", (codes == blank).any(axis=0))
-    used = written
-    if not sieve.kept.all():
-        used = written.filter(np.bincount(codes[:, sieve.kept].ravel(), minlength=len(written)) > 0)
-    if extra := list(extra):
-        used = pc.unique(joined([used, pa.array(extra, pa.string())]))
-    names, places = in_order(used, written)
-    return names, places[codes]
-
-
-def in_order(distinct: Cells, written: Cells) -> tuple[tuple[str, ...], Array]:
-    """The distinct names in a dataset's order, and the place of each written one (else 0)."""
-    # Arrow's order is nearly ours, and far quicker to reach.
-    names = sort_names(distinct.sort().to_pylist())
-    places = pc.index_in(written, pa.array(names, pa.string())).fill_null(0)
-    return tuple(names), to_numpy(places)
 
 
 def build_network(

@@ -10,8 +10,9 @@ from scipy import sparse
 
 from moduscape.core.arrays import Array, Sparse, binary, incidence
 from moduscape.core.errors import InputError
-from moduscape.data.bundled import read_arrays, read_table
+from moduscape.data.bundled import read_arrays, read_columns
 from moduscape.data.files import Source, read_text
+from moduscape.data.progress import report
 
 ASPECTS = {"BP": "Biological process", "MF": "Molecular function", "CC": "Cellular component"}
 _ASPECT_OF_NAMESPACE = {title.lower().replace(" ", "_"): code for code, title in ASPECTS.items()}
@@ -67,13 +68,14 @@ def ancestry(parents: Sequence[Sequence[int]]) -> Sparse:
 
 @cache
 def bundled_ontology() -> Ontology:
-    terms, arrays = read_table("go-terms"), read_arrays("go-ancestors")
+    terms, arrays = read_columns("go-terms"), read_arrays("go-ancestors")
     ones = np.ones(len(arrays["ancestors"]), np.int32)
     ancestors = sparse.csr_array((ones, arrays["ancestors"].astype(np.int32), arrays["starts"]))
     return Ontology(**terms, ancestors=ancestors, release=str(arrays["release"]))
 
 
 def read_obo(source: Source) -> Ontology:
+    report("Reading the ontology")
     header, *stanzas = f"\n{read_text(source)}".split("\n[")
     bodies = (stanza for stanza in stanzas if stanza.startswith("Term]"))
     entries = {tags["id"][0]: tags for tags in map(_tags, bodies) if "id" in tags}
@@ -81,6 +83,7 @@ def read_obo(source: Source) -> Ontology:
     if not terms:
         raise InputError(f"{source.name} is not an OBO ontology: it has no [Term] in use.")
 
+    report("Linking the ontology's terms")
     former: dict[str, list[str]] = {name: [] for name in terms}
     for name, tags in entries.items():
         if (heir := _heir(name, entries)) in terms:

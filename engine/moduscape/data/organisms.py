@@ -11,46 +11,78 @@ class Organism:
 
     gaf: the name of GO's annotation file.
     id_pattern: identifiers that belong to no other organism, as a regular expression.
+    strain_taxon: the strain that Complex Portal goes by, if it differs from STRING's taxon.
     """
 
     name: str
     title: str
     latin: str
     string_taxon: int
-    complex_portal_taxon: int
     gaf: str
     id_pattern: str
+    strain_taxon: int | None = None
     other_taxa: tuple[int, ...] = ()
+
+    @property
+    def complex_portal_taxon(self) -> int:
+        return self.strain_taxon or self.string_taxon
 
     @property
     def taxa(self) -> frozenset[int]:
         return frozenset({self.string_taxon, self.complex_portal_taxon, *self.other_taxa})
 
 
-# fmt: off
-ORGANISMS = {organism.name: organism for organism in (
-    Organism("human", "Human", "Homo sapiens", 9606, 9606,
-             "HUMAN-uniprot", r"ENS[GPT]\d+"),
-    Organism("yeast", "Budding yeast", "Saccharomyces cerevisiae", 4932, 559292,
-             "YEAST-mod", r"Y[A-P][LR]\d{3}[WC]"),
-    Organism("mouse", "Mouse", "Mus musculus", 10090, 10090,
-             "MOUSE-mod", r"ENSMUS[GPT]\d+|MGI:\d+"),
-    Organism("rat", "Rat", "Rattus norvegicus", 10116, 10116,
-             "RAT-mod", r"ENSRNO[GPT]\d+|RGD:\d+"),
-    Organism("fly", "Fruit fly", "Drosophila melanogaster", 7227, 7227,
-             "DROME-mod", r"FB(gn|pp|tr)\d+"),
-    Organism("worm", "Worm", "Caenorhabditis elegans", 6239, 6239,
-             "CAEEL-mod", r"WBGene\d+"),
-    Organism("zebrafish", "Zebrafish", "Danio rerio", 7955, 7955,
-             "DANRE-mod", r"ENSDAR[GPT]\d+|ZDB-GENE-"),
-    Organism("arabidopsis", "Arabidopsis", "Arabidopsis thaliana", 3702, 3702,
-             "ARATH-mod", r"AT[1-5CM]G\d{5}"),
-    Organism("pombe", "Fission yeast", "Schizosaccharomyces pombe", 284812, 284812,
-             "SCHPO-mod", r"SP[ABC][CP]\w+\.\d\d", other_taxa=(4896,)),
-    Organism("ecoli", "E. coli", "Escherichia coli", 511145, 83333,
-             "ECOLI-mod", r"b\d{4}$", other_taxa=(562,)),
-)}
-# fmt: on
+ORGANISMS = {
+    organism.name: organism
+    for organism in (
+        Organism("human", "Human", "Homo sapiens", 9606, "HUMAN-uniprot", r"ENS[GPT]\d+"),
+        Organism(
+            "yeast",
+            "Budding yeast",
+            "Saccharomyces cerevisiae",
+            4932,
+            "YEAST-mod",
+            r"Y[A-P][LR]\d{3}[WC]",
+            strain_taxon=559292,
+        ),
+        Organism("mouse", "Mouse", "Mus musculus", 10090, "MOUSE-mod", r"ENSMUS[GPT]\d+|MGI:\d+"),
+        Organism("rat", "Rat", "Rattus norvegicus", 10116, "RAT-mod", r"ENSRNO[GPT]\d+|RGD:\d+"),
+        Organism(
+            "fly", "Fruit fly", "Drosophila melanogaster", 7227, "DROME-mod", r"FB(gn|pp|tr)\d+"
+        ),
+        Organism("worm", "Worm", "Caenorhabditis elegans", 6239, "CAEEL-mod", r"WBGene\d+"),
+        Organism(
+            "zebrafish", "Zebrafish", "Danio rerio", 7955, "DANRE-mod", r"ENSDAR[GPT]\d+|ZDB-GENE-"
+        ),
+        Organism(
+            "arabidopsis",
+            "Arabidopsis",
+            "Arabidopsis thaliana",
+            3702,
+            "ARATH-mod",
+            r"AT[1-5CM]G\d{5}",
+        ),
+        Organism(
+            "pombe",
+            "Fission yeast",
+            "Schizosaccharomyces pombe",
+            284812,
+            "SCHPO-mod",
+            r"SP[ABC][CP]\w+\.\d\d",
+            other_taxa=(4896,),
+        ),
+        Organism(
+            "ecoli",
+            "E. coli",
+            "Escherichia coli",
+            511145,
+            "ECOLI-mod",
+            r"b\d{4}$",
+            strain_taxon=83333,
+            other_taxa=(562,),
+        ),
+    )
+}
 
 
 def find_organism(text: str | int | Organism) -> Organism:

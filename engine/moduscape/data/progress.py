@@ -1,13 +1,16 @@
-"""Lets the readers report, and be cancelled, without a context in every signature."""
+"""Progress while data is fetched and read."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
-from moduscape.core.context import Context, running_context
+from moduscape.core.context import Context, Progress, running_context
+from moduscape.core.details import Detail
 
 
 @contextmanager
 def reporting_to(context: Context) -> Iterator[None]:
+    """Lets the readers report, and be cancelled, without a context in every signature."""
     token = running_context.set(context)
     try:
         yield
@@ -19,3 +22,14 @@ def report(text: str, fraction: float | None = None) -> None:
     """Silent outside `reporting_to` or a stage, and in other threads."""
     if context := running_context.get():
         context.progress(text, fraction)
+
+
+def part_of(context: Context, start: float, end: float) -> Context:
+    """For a step whose progress from 0 to 1 is a stretch of a longer task's."""
+
+    def listen(event: Progress | Detail) -> None:
+        if isinstance(event, Progress):
+            event = Progress(event.text, start + (end - start) * (event.fraction or 0))
+        context.listen(event)
+
+    return replace(context, listen=listen)

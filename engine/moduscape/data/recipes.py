@@ -52,16 +52,7 @@ def prepare(context: Context, recipe: Recipe) -> Dataset:
         context.expect_long_work()
     context.progress("Reading the data")
     with reporting_to(context):
-        dataset = _load(recipe)
-    if recipe.go_features:
-        from moduscape.data.proteins.go_features import with_go_features
-
-        dataset = with_go_features(dataset)
-    if recipe.values:
-        from moduscape.data.proteins.values import attach_values
-
-        dataset = attach_values(dataset, recipe.values)
-    return dataset
+        return _with_extras(_load(recipe), recipe)
 
 
 def network_for(
@@ -96,6 +87,18 @@ def _load(recipe: Recipe) -> Dataset:
 
     options = ReadOptions(**recipe.options)
     return load_dataset(recipe.source, options, features=recipe.features, labels=recipe.labels)
+
+
+def _with_extras(dataset: Dataset, recipe: Recipe) -> Dataset:
+    if recipe.go_features:
+        from moduscape.data.proteins.go_features import with_go_features
+
+        dataset = with_go_features(dataset)
+    if recipe.values:
+        from moduscape.data.proteins.values import attach_values
+
+        dataset = attach_values(dataset, recipe.values)
+    return dataset
 
 
 def _ask_string(context: Context, string: String, wanted: "ProteinList | Around") -> Dataset:

@@ -10,6 +10,7 @@ from moduscape.data.files import Source
 from moduscape.data.gene_index import GeneIndex
 from moduscape.data.genes import bundled_genes, recognise_organism
 from moduscape.data.organisms import Organism, find_organism
+from moduscape.data.progress import part_of, reporting_to
 from moduscape.data.proteins.matching import (
     NodeFinder,
     accession_advice,
@@ -17,7 +18,7 @@ from moduscape.data.proteins.matching import (
     organism_genes,
 )
 from moduscape.data.services.complex_portal import complex_file
-from moduscape.data.services.downloads import Download, download, downloaded_on, part_of
+from moduscape.data.services.downloads import Download, download, downloaded_on
 
 NamedSets: TypeAlias = dict[str, list[str]]
 
@@ -53,7 +54,8 @@ def complex_portal_complexes(
     download(part_of(context, 0, 0.5), [file], refresh)
     download(part_of(context, 0.5, 0.9), complex_portal_files(organism))
     context.progress("Matching the complexes to the network", 0.9)
-    genes = organism_genes(organism)
+    with reporting_to(part_of(context, 0.9, 1)):
+        genes = organism_genes(organism)
     title = f"Complex Portal, {organism.latin}, downloaded on {downloaded_on([file])}"
     return _translated(_read(file.path), nodes, genes), title
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from moduscape.core.arrays import Array
 from moduscape.core.errors import InputError
 from moduscape.data.files import Source, is_workbook, read_text, unpack
-from moduscape.data.parsing.delimited import lines_with_quoted_hash, split_rows
+from moduscape.data.parsing.delimited import are_comments, lines_with_quoted_hash, split_rows
 from moduscape.data.parsing.heading import find_start
 from moduscape.data.parsing.numbers import DecimalMark
 from moduscape.data.parsing.rows import to_numpy
@@ -20,7 +20,7 @@ from moduscape.data.tables import Table
 _TOP_ROWS, _TOP_CELLS = 500, 20_000
 # The last is the end of a table pasted from Markdown.
 _LAST_WORDS = ("total", "totals", "total:", "```")
-_UNIT = re.compile(r"\(.*\)|\[.*\]|units?", re.IGNORECASE)
+_UNIT = re.compile(r"\(.*\)|\[.*\]|[-–—]")
 
 
 def read_table(
@@ -68,7 +68,10 @@ def _without_asides(table: Table, quoted_lines: Array) -> Table:
     """Leaves out comments, rows of units and totals, and the headings of files joined together."""
 
     def find_asides(part: Table) -> Array:
-        asides: Array = _are_comments(part, quoted_lines) | _are_headings(part)
+        asides = are_comments(part.column(0), table.separator)
+        if len(quoted_lines):
+            asides &= ~np.isin(part.lines, quoted_lines)
+        asides |= _are_headings(part)
         return asides
 
     asides = np.concatenate(table.in_parts(find_asides, "Looking for comments"))
@@ -82,16 +85,6 @@ def _without_asides(table: Table, quoted_lines: Array) -> Table:
         return table
     skipped = table.skipped + table.dropped("comment, units, total or repeated heading", asides)
     return replace(table, rows=table.rows.where(~asides), skipped=skipped)
-
-
-def _are_comments(table: Table, quoted_lines: Array) -> Array:
-    comments = to_numpy(pc.starts_with(table.column(0), "#"))
-    if not comments.any():
-        return comments
-    if table.separator != " ":
-        # Names may start with # too.
-        comments = to_numpy(pc.match_substring_regex(table.column(0), r"^#(\s|#|$)"))
-    return comments & ~np.isin(table.lines, quoted_lines)
 
 
 def _are_headings(table: Table) -> Array:

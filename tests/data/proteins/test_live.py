@@ -12,7 +12,7 @@ from moduscape.data.proteins.hit_tables import parse_protein_list
 from moduscape.data.proteins.live import string_neighbourhood, string_network
 from moduscape.data.proteins.values import attach_values
 from moduscape.data.services import string
-from moduscape.data.services.http import ServiceError
+from moduscape.data.services.service import ServiceError
 from tests.mock_services import ERROR_PAGE, MockServices
 
 

@@ -109,6 +109,22 @@ def test_mitab_rows_that_are_no_protein_interaction_are_counted():
     assert list(dropped(network).values()) == [1, 1, 1, 1]
 
 
+def backwards(row):
+    return "→".join(reversed(row.split("→")))
+
+
+def test_mitab_with_moved_columns_is_read_by_its_titles_or_not_at_all():
+    titles = {1: "#ID(s) interactor A", 2: "ID(s) interactor B", 15: "Confidence value(s)"}
+    titles |= {10: "Taxid interactor A", 11: "Taxid interactor B", 36: "Negative"}
+    heading = "→".join(titles.get(number, f"Other {number}") for number in range(1, 43))
+    rows = [mitab("Q1", "Q2", 42), mitab("Q1", "Q3", 42, {36: "true"})]
+    numbered = [f"{number or ''}→{row}" for number, row in enumerate([heading, *rows])]
+    for moved in (numbered, map(backwards, [heading, *rows])):
+        assert edges(load(" / ".join(moved))) == {("Q1", "Q2"): 0.56}
+    with pytest.raises(InputError, match="PSI-MITAB with its columns moved"):
+        load(" / ".join(map(backwards, rows)))
+
+
 def test_an_export_tells_its_organism():
     web = "#node1→node2→node1_string_id→combined_score / Trp53→Mdm2→10090.ENSMUSP1→0.9"
     assert load(web).origin.organism == "mouse"

@@ -19,7 +19,7 @@ from moduscape.data.services.gene_ontology import (
     download_annotations,
     downloaded_annotations,
 )
-from moduscape.data.services.http import ServiceError
+from moduscape.data.services.service import ServiceError
 from moduscape.data.services.yeast_networks import YEAST_NETWORKS
 from tests.mock_services import ERROR_PAGE
 

@@ -9,7 +9,7 @@ from moduscape.data.proteins.hit_tables import parse_protein_list
 from moduscape.data.proteins.networks import network_from_list
 from moduscape.data.services.downloads import is_downloaded
 from moduscape.data.services.gene_ontology import current_annotations
-from moduscape.data.services.http import ServiceError
+from moduscape.data.services.service import ServiceError
 from moduscape.data.services.string_downloads import whole_string_network
 from moduscape.data.services.string_files import network_files
 

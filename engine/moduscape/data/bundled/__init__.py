@@ -15,7 +15,7 @@ def read_arrays(name: str) -> dict[str, Array]:
         return dict(arrays)
 
 
-def read_table(name: str) -> dict[str, list[str]]:
+def read_columns(name: str) -> dict[str, list[str]]:
     """Columns by heading. No cell holds a tab or a line break, so nothing is quoted."""
     text = gzip.decompress((FOLDER / f"{name}.tsv.gz").read_bytes()).decode()
     heading, _, body = text.partition("\n")

@@ -11,7 +11,15 @@ import pyarrow.compute as pc
 
 from moduscape.core.arrays import Array
 from moduscape.core.errors import InputError
-from moduscape.data.parsing.rows import Rows, in_threads, join_blocks, rows_of, to_numpy
+from moduscape.data.parsing.rows import (
+    Cells,
+    Rows,
+    in_threads,
+    join_blocks,
+    matches,
+    rows_of,
+    to_numpy,
+)
 from moduscape.data.progress import report
 
 _BLOCK_CHARACTERS = 2**20
@@ -37,6 +45,14 @@ def split_rows(text: str, separator: str, name: str) -> Rows:
                 if separator != "\t":
                     raise
     return join_blocks(_plain_blocks(text, separator))
+
+
+def are_comments(first_cells: Cells, separator: str) -> Array:
+    """Names may start with # too, unless spaces part the cells and so the words of a comment."""
+    marked = to_numpy(pc.starts_with(first_cells, "#"))
+    if separator == " " or not marked.any():
+        return marked
+    return matches(first_cells, r"^#(\s|#|$)")
 
 
 def lines_with_quoted_hash(text: str, separator: str) -> Array:

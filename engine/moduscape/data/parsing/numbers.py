@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from moduscape.core.arrays import Array
-from moduscape.data.parsing.rows import Cells, to_numpy
+from moduscape.data.parsing.rows import Cells, matches, to_numpy
 
 DecimalMark: TypeAlias = Literal["point", "comma"]
 
@@ -71,15 +71,12 @@ def _parse_written(cells: Cells, decimal: DecimalMark | None) -> Array:
 
 
 def _decimal_mark(cells: Cells) -> DecimalMark:
-    def matching(pattern: str) -> Array:
-        return to_numpy(pc.match_substring_regex(cells, pattern))
-
-    commas = matching(r"^[-+]?[\d.]*,\d[-+\d.,eE]*$")
+    commas = matches(cells, r"^[-+]?[\d.]*,\d[-+\d.,eE]*$")
     if not commas.any():
         return "point"
-    if (commas & ~matching(_COMMA_GROUPS)).any():
+    if (commas & ~matches(cells, _COMMA_GROUPS)).any():
         return "comma"
-    if matching(r"\d\.\d|\d,\d+,").any():
+    if matches(cells, r"\d\.\d|\d,\d+,").any():
         return "point"
     raise AmbiguousNumber(int(commas.argmax()))
 

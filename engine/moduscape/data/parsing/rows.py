@@ -140,6 +140,11 @@ def in_threads(work: Callable[[Any], T], blocks: Iterable[Any]) -> Iterator[T]:
         yield from (future.result() for future in waiting)
 
 
+def matches(cells: Cells, pattern: str) -> Array:
+    """Which cells hold the pattern, in any letter case."""
+    return to_numpy(pc.match_substring_regex(cells, pattern, ignore_case=True))
+
+
 def to_numpy(values: pa.Array | pa.ChunkedArray) -> Array:
     array: Array = values.to_numpy(zero_copy_only=False)
     return array

@@ -28,10 +28,11 @@ _VALUES = (
     "(lfqintensity|ibaq|avgspec).*",
     "intensity|score|razoruniquepeptides",
 )
+# For each reason, the titles of a column of flags and the prefixes of an accession.
 _FLAGS = {
-    "reverse (decoy) hit": ("reverse|decoy", "REV__|rev_"),
-    "contaminant": ("(potential|is)?contaminant", "CON__|contam_|Cont_"),
-    "only identified by site": ("onlyidentifiedbysite", "(?!)"),
+    "reverse (decoy) hit": ("reverse|decoy", ("REV__", "rev_")),
+    "contaminant": ("(potential|is)?contaminant", ("CON__", "contam_", "Cont_")),
+    "only identified by site": ("onlyidentifiedbysite", ()),
 }
 _YES = {"+", "true", "yes", "y", "x", "1"}
 _PERSEUS_PREFIX = re.compile("^[CMNT]: ")
@@ -56,7 +57,7 @@ class Cutoff:
     def parse(cls, text: str) -> "Cutoff":
         try:
             [(column, sign, value)] = _CUTOFF.findall(text.strip())
-            return cls(column, "<=" if sign in "<=≤" else ">=", float(value))
+            return cls(column, "<=" if sign in ("<=", "≤") else ">=", float(value))
         except ValueError:
             raise SettingsError(
                 f"{text} is no cut-off: write one like BFDR <= 0.05 or FoldChange >= 2."
@@ -115,9 +116,9 @@ def flagged_rows(table: Table) -> dict[str, Array]:
     """By reason: marked in a column of flags, or by a prefix of the leading accession."""
     accessions = [table.texts(column) for column in _filled(table, *_ACCESSIONS)[:1]]
     found = {}
-    for reason, (title, prefix) in _FLAGS.items():
+    for reason, (title, prefixes) in _FLAGS.items():
         marks = [[cell.lower() in _YES for cell in table.texts(i)] for i in _matching(table, title)]
-        marks += [[bool(re.match(prefix, cell)) for cell in cells] for cells in accessions]
+        marks += [[cell.startswith(prefixes) for cell in cells] for cells in accessions]
         if np.any(marks):
             found[reason] = np.any(marks, axis=0)
     return found

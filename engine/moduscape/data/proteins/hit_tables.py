@@ -144,9 +144,7 @@ def _has_columns(table: Table) -> bool:
     texts, numbers = text_columns(table), number_columns(table)
     if table.heading:
         # "Gene names" above "TP53 MDM2" is no heading of two columns.
-        return (
-            len(table.heading) > 1 and len(table) > 0 and (table.separator != " " or bool(numbers))
-        )
+        return len(table.heading) > 1 and (table.separator != " " or bool(numbers))
     if len(table) < 2 or table.width < 2 or not texts:
         return False
     if numbers == [0] and texts == [1]:
@@ -215,7 +213,7 @@ def _values(table: Table, options: HitOptions, rows: Array) -> tuple[dict[str, A
 
 def _numbers(table: Table, title: str) -> Array:
     numbers = hit_columns.numbers_in(table, table.choose(title))
-    if len(table) and np.isnan(numbers).all():
+    if np.isnan(numbers).all():
         raise InputError(f"{table.source} has no numbers under {title}.")
     return numbers
 

@@ -11,11 +11,11 @@ from moduscape.data.genes import genes_if_bundled
 from moduscape.data.messages import listed
 from moduscape.data.networks import network_of
 from moduscape.data.organisms import Organism, organism_of_taxon
+from moduscape.data.progress import part_of
 from moduscape.data.proteins.lists import ProteinList
 from moduscape.data.proteins.matching import Meaning, members_of, unmapped
 from moduscape.data.proteins.networks import one_protein, require_mapped, with_hits
 from moduscape.data.services import string
-from moduscape.data.services.downloads import part_of
 from moduscape.data.services.string import Protein
 
 _MEMBERS_ASKED = 3
@@ -123,7 +123,7 @@ def _ask(
         for question, protein in zip(questions, answers, strict=True)
     ]
     # STRING may list a pair twice, which is not the user's to hear about.
-    scores = {(*sorted((node[a.id], node[b.id])),): score for a, b, score in links}
+    scores = {tuple(sorted((node[a.id], node[b.id]))): score for a, b, score in links}
     origin = string.string_origin(
         taxon, release.version, "STRING API", min_score=min_score, physical=physical
     )

@@ -14,6 +14,7 @@ from moduscape.data.datasets import subnetwork, with_origin
 from moduscape.data.genes import recognise_organism
 from moduscape.data.messages import listed, shorten
 from moduscape.data.networks import network_of
+from moduscape.data.progress import reporting_to
 from moduscape.data.proteins.coverage import coverage
 from moduscape.data.proteins.growth import choose_linkers, nearest_nodes
 from moduscape.data.proteins.lists import ProteinList
@@ -108,7 +109,8 @@ def _meanings(context: Context, proteins: ProteinList, base: Dataset) -> list[Me
     if base.kind != "network":
         raise InputError(f"Proteins are looked up in a network, and {base.name} holds {base.kind}.")
     context.progress("Matching the names", 0)
-    finder = NodeFinder(base.nodes, genes_of(base))
+    with reporting_to(context):
+        finder = NodeFinder(base.nodes, genes_of(base))
     meanings = []
     for number, (name, spare) in enumerate(proteins.names_and_spares, 1):
         meanings.append(finder.meaning(name, spare))

@@ -10,7 +10,8 @@ from moduscape.core.dataset import Dataset, Origin
 from moduscape.core.errors import InputError
 from moduscape.data.datasets import with_origin
 from moduscape.data.messages import listed
-from moduscape.data.networks import build_network, encode_ends, number_names
+from moduscape.data.networks import build_network
+from moduscape.data.numbering import encode_ends, number_ends
 from moduscape.data.options import ReadOptions
 from moduscape.data.organisms import organism_of_taxon
 from moduscape.data.parsing.rows import Cells, joined, to_numpy
@@ -28,7 +29,7 @@ def read_network(layout: Layout, options: ReadOptions, weights: Array | None) ->
     if layout.physical is not None and options.physical_only is not False:
         sieve.drop("not a physical interaction (see --physical-only)", ~layout.physical)
     _sift_organisms(layout, options, sieve)
-    names, ends = number_names(_encoded_ends(layout), sieve, layout.nodes)
+    names, ends = number_ends(_encoded_ends(layout), sieve, layout.nodes)
     if layout.format == string.FORMAT and options.min_score:
         cutoff = float(string.as_fraction(np.array(options.min_score)))
         options = options.model_copy(update={"min_score": cutoff})

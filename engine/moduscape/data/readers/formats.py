@@ -8,7 +8,7 @@ from moduscape.core.errors import InputError
 from moduscape.data import objects
 from moduscape.data.files import Upload, is_workbook, read_text, unpack
 from moduscape.data.options import ReadOptions
-from moduscape.data.readers import interactions, set_layouts, string
+from moduscape.data.readers import biogrid, mitab, set_layouts, string
 from moduscape.data.readers.graphs import graph_layout, recognise_edgelist, sif_layout
 from moduscape.data.readers.guessing import guess_layout
 from moduscape.data.readers.layout import Layout
@@ -18,8 +18,8 @@ from moduscape.data.tables import Table
 
 _EXPORTS = (
     string.recognise,
-    interactions.recognise_biogrid,
-    interactions.recognise_mitab,
+    biogrid.recognise,
+    mitab.recognise,
     set_layouts.recognise,
     recognise_edgelist,
 )

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from moduscape.core import limits
 from moduscape.core.arrays import Array
 from moduscape.data.messages import listed
-from moduscape.data.parsing.delimited import split_rows
+from moduscape.data.parsing.delimited import are_comments, split_rows
 from moduscape.data.parsing.numbers import parse_numbers
 from moduscape.data.parsing.rows import cell_text
 from moduscape.data.parsing.separators import find_separator
@@ -94,7 +94,7 @@ def sif_layout(source: str, text: str) -> Layout:
     table = table_of_columns(source, columns, heading, rows.lines[row[firsts]], "line")
     alone = cells.take(starts[rows.widths == 1]).to_pylist()
     nodes: dict[str, dict[str, str]] = {name: {} for name in alone if name and name[0] != "#"}
-    comments = np.array([name.startswith("# ") or name == "#" for name in table.texts(0)], bool)
+    comments = are_comments(table.column(0), separator)
     layout = Layout(table, "SIF", source=0, target=2, known=True, nodes=nodes)
     return replace(layout, excluded={"comment": comments})
 

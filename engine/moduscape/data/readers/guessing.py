@@ -8,7 +8,7 @@ import pyarrow as pa
 from moduscape.core.dataset import Kind
 from moduscape.data.messages import listed
 from moduscape.data.options import ReadOptions
-from moduscape.data.readers import columns
+from moduscape.data.readers import columns, mitab
 from moduscape.data.readers.layout import Layout
 from moduscape.data.readers.points import points_layout
 from moduscape.data.readers.set_layouts import guess_sets
@@ -56,7 +56,8 @@ def _edge_layout(
     doubt = ""
     if source is None or target is None:
         ends = columns.titled_ends(table) or columns.likely_ends(table)
-        doubt = _spilled_cells(table) or ("" if ends else _unclear_ends(table))
+        doubt = mitab.disorder(table) or _spilled_cells(table)
+        doubt = doubt or ("" if ends else _unclear_ends(table))
         free = [end for end in ends or (0, 1) if end not in (source, target) and end < table.width]
         source = free.pop(0) if source is None and free else source
         target = free.pop() if target is None and free else target
@@ -92,7 +93,7 @@ def _unclear_ends(table: Table) -> str:
 def _spilled_cells(table: Table) -> str:
     """A separator inside a name or a number pushes the rest of its row to the right."""
     widths = table.rows.widths
-    if table.separator not in (",", " ", ";") or not len(table):
+    if table.separator not in (",", " ", ";"):
         return ""
     usual = len(table.heading) if table.heading else int(np.bincount(widths).argmax())
     wider = np.flatnonzero(widths > max(usual, 2))

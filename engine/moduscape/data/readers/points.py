@@ -8,6 +8,7 @@ from moduscape.core.dataset import Dataset, sort_names
 from moduscape.core.errors import InputError
 from moduscape.data.datasets import with_origin
 from moduscape.data.messages import listed
+from moduscape.data.progress import report
 from moduscape.data.readers.columns import number_columns, text_columns
 from moduscape.data.readers.layout import Layout
 from moduscape.data.tables import Table, title_key
@@ -39,6 +40,7 @@ def read_points(layout: Layout, *, fill_gaps: bool = False) -> Dataset:
     if not numeric:
         raise InputError(f"{table.source} has no columns of numbers.")
     limits.check_limit(len(table), limits.MAX_NODES, "rows of numbers")
+    report("Reading the numbers")
     matrix = table.matrix(numeric)
     notes = []
     if ignored := [table.names[index] for index in text_columns(table) if index not in roles]:

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from moduscape.core import limits
 from moduscape.core.arrays import Array, Sparse, binary
 from moduscape.core.dataset import Dataset
 from moduscape.data.datasets import with_origin
 from moduscape.data.files import Source, unpack
-from moduscape.data.networks import in_order, sift_weights
+from moduscape.data.networks import sift_weights
+from moduscape.data.numbering import numbered
 from moduscape.data.options import ReadOptions
 from moduscape.data.parsing.rows import Cells, joined, to_numpy
 from moduscape.data.progress import report
@@ -47,11 +47,8 @@ class _Entries(NamedTuple):
 
     def as_matrix(self) -> SetMatrix:
         report("Numbering the names")
-        coded = pc.dictionary_encode(self.members).combine_chunks()
-        limits.check_limit(len(coded.dictionary), limits.MAX_NODES, "nodes")
-        members, places = in_order(coded.dictionary, coded.dictionary)
-        coordinates = (self.sets, places[to_numpy(coded.indices)])
-        matrix = sparse.csr_array((np.ones(len(self.sets), bool), coordinates))
+        members, places = numbered(self.members)
+        matrix = sparse.csr_array((np.ones(len(self.sets), bool), (self.sets, places)))
         return SetMatrix(_kept_apart(self.names), members, binary(matrix))
 
 
@@ -94,7 +91,7 @@ def _entries(layout: Layout, sieve: Sieve | None = None, without_baits: bool = F
     names, set_of_row = _sets_of_rows(layout, sieve)
     sieve.require_rows(f"sets when read as {layout.format}")
     kept = is_filled & sieve.kept[rows]
-    return _Entries(names, set_of_row[rows[kept]], joined([members.filter(kept)]))
+    return _Entries(names, set_of_row[rows[kept]], members.filter(kept))
 
 
 def _members(layout: Layout) -> tuple[Cells, Array]:

@@ -2,7 +2,7 @@
 
 from moduscape.data.organisms import Organism, find_organism
 from moduscape.data.services.downloads import Download
-from moduscape.data.services.http import Service
+from moduscape.data.services.service import Service
 
 COMPLEX_PORTAL = Service(
     "Complex Portal",

@@ -6,16 +6,18 @@ import hashlib
 import re
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from moduscape.core import limits
-from moduscape.core.context import Context, Progress
-from moduscape.core.details import Detail
+from moduscape.core.context import Context
 from moduscape.core.errors import LimitError
 from moduscape.core.home import home_folder
-from moduscape.data.services.http import Interrupted, Service, alone, blocks_of, request
+from moduscape.data.progress import part_of
+from moduscape.data.services.http import Interrupted, blocks_of, request
+from moduscape.data.services.service import Service
+from moduscape.data.services.waiting import alone
 
 if TYPE_CHECKING:
     from requests import Response
@@ -65,17 +67,6 @@ def download(context: Context, files: Sequence[Download], refresh: bool = False)
             if refresh or not file.path.exists():
                 _fetch(part_of(context, done / total, (done + file.share) / total), file)
         done += file.share
-
-
-def part_of(context: Context, start: float, end: float) -> Context:
-    """For a step whose progress from 0 to 1 is a stretch of a longer task's."""
-
-    def listen(event: Progress | Detail) -> None:
-        if isinstance(event, Progress):
-            event = Progress(event.text, start + (end - start) * (event.fraction or 0))
-        context.listen(event)
-
-    return replace(context, listen=listen)
 
 
 def _fetch(context: Context, file: Download) -> None:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from moduscape.core.context import Context
 from moduscape.data.annotations import Annotations, Evidence, read_annotations
 from moduscape.data.organisms import Organism, find_organism
-from moduscape.data.services.downloads import Download, download, part_of
-from moduscape.data.services.http import Service
+from moduscape.data.progress import part_of, reporting_to
+from moduscape.data.services.downloads import Download, download
+from moduscape.data.services.service import Service
 
 _INSTEAD = "the bundled human and yeast annotations"
 ONTOLOGY = Service(
@@ -50,5 +51,5 @@ def current_annotations(
     context: Context, organism: Organism | str, evidence: Evidence = "all"
 ) -> Annotations:
     download_annotations(part_of(context, 0, 0.8), organism)
-    context.progress("Reading the annotations", 0.8)
-    return downloaded_annotations(organism, evidence)
+    with reporting_to(part_of(context, 0.8, 1)):
+        return downloaded_annotations(organism, evidence)

@@ -1,16 +1,13 @@
 """Requests that name their sender, time out, retry and can be cancelled."""
 
-import os
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from importlib.metadata import version
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from moduscape.core.context import Context
-from moduscape.core.errors import LimitError, ModuscapeError
+from moduscape.core.errors import LimitError
+from moduscape.data.services.service import Service
+from moduscape.data.services.waiting import pause
 
 if TYPE_CHECKING:
     from requests import Response
@@ -21,12 +18,7 @@ CONNECT_SECONDS = 10.0
 SILENCE_SECONDS = 90.0
 RETRY_PAUSES = (1.0, 3.0)
 _LONGEST_PAUSE = 30
-_POLL_SECONDS = 0.1
 _PASSING_STATUSES = {408, 429, *range(500, 600)}
-
-
-class ServiceError(ModuscapeError):
-    """An outside service cannot be reached, refuses, or sends something else than it should."""
 
 
 class Interrupted(Exception):
@@ -35,26 +27,6 @@ class Interrupted(Exception):
     def __init__(self, problem: str, seconds: float = 0) -> None:
         super().__init__(problem)
         self.seconds = seconds
-
-
-@dataclass(frozen=True)
-class Service:
-    """variable: the environment variable in which an operator may name a mirror.
-
-    instead: the bundled data to offer when the service fails.
-    """
-
-    title: str
-    usual_address: str
-    variable: str
-    instead: str
-
-    @property
-    def address(self) -> str:
-        return (os.environ.get(self.variable) or self.usual_address).rstrip("/")
-
-    def error(self, problem: str) -> ServiceError:
-        return ServiceError(f"{self.title} {problem}; you can use {self.instead} instead.")
 
 
 def request(
@@ -90,30 +62,6 @@ def blocks_of(context: Context, reply: "Response", title: str, limit: int) -> It
         fraction = min(reply.raw.tell() / expected, 1) if expected else None
         context.progress(f"Downloading {title} ({received / 10**6:,.1f} MB)", fraction)
         yield block
-
-
-def pause(context: Context, seconds: float, text: str) -> None:
-    end = time.monotonic() + seconds
-    while (left := end - time.monotonic()) > 0:
-        context.progress(text)
-        time.sleep(min(left, _POLL_SECONDS))
-
-
-@contextmanager
-def alone(context: Context, lock_file: Path, text: str) -> Iterator[None]:
-    """Lets in one process or thread at a time; the others show `text` and can be cancelled."""
-    import filelock
-
-    lock = filelock.FileLock(lock_file, timeout=_POLL_SECONDS)
-    while not lock.is_locked:
-        try:
-            lock.acquire()
-        except filelock.Timeout:
-            context.progress(text)
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _attempt(address: str, read: Callable[["Response"], T], form: dict[str, str | int] | None) -> T:

@@ -14,7 +14,9 @@ from moduscape.core.errors import LimitError, SettingsError
 from moduscape.core.home import home_folder
 from moduscape.data.messages import shorten
 from moduscape.data.organisms import Organism, find_organism, organism_of_taxon
-from moduscape.data.services.http import Service, ServiceError, alone, blocks_of, pause, request
+from moduscape.data.services.http import blocks_of, request
+from moduscape.data.services.service import Service, ServiceError
+from moduscape.data.services.waiting import alone, pause
 
 if TYPE_CHECKING:
     from requests import Response

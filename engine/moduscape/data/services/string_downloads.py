@@ -13,14 +13,15 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from moduscape.core import limits
-from moduscape.core.arrays import symmetric_adjacency
+from moduscape.core.arrays import Array, symmetric_adjacency
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset, Dropped, sort_names
 from moduscape.core.errors import InputError
 from moduscape.data.gene_index import GeneIndex
 from moduscape.data.genes import genes_if_bundled
 from moduscape.data.organisms import Organism, organism_of_taxon
-from moduscape.data.services.downloads import download, part_of
+from moduscape.data.progress import part_of, report
+from moduscape.data.services.downloads import download
 from moduscape.data.services.string import (
     node_names,
     required_score,
@@ -80,6 +81,7 @@ def _read_genes(info: Path, aliases: Path, taxon: int) -> GeneIndex:
     others: list[list[str]] = [[] for _ in names]
     texts = {"#string_protein_id": pa.string(), "alias": pa.string(), "source": pa.string()}
     for block, _ in _blocks(aliases, "\t", texts):
+        report("Reading STRING's names")
         sources = block["source"].dictionary_encode()
         for pattern, column in ((_IDENTIFIER_SOURCES, identifiers), (_ALIAS_SOURCES, others)):
             wanted = pc.match_substring_regex(sources.dictionary, pattern).take(sources.indices)
@@ -112,7 +114,9 @@ def _read_names(info: Path) -> tuple[pa.Array, list[str]]:
     return pa.array(list(preferred), pa.string()), list(node_names(preferred).values())
 
 
-def _read_links(context: Context, path: Path, ids: pa.Array, required: int) -> tuple[Any, int, int]:
+def _read_links(
+    context: Context, path: Path, ids: pa.Array, required: int
+) -> tuple[Array, int, int]:
     """Sources, targets and scores as three rows; the counts of weak and of unnamed rows."""
     types = {"protein1": pa.string(), "protein2": pa.string(), "combined_score": pa.int32()}
     parts = [np.zeros((3, 0), np.int32)]

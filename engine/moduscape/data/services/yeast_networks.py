@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset, Origin
 from moduscape.data.services.downloads import Download, download
-from moduscape.data.services.http import Service
+from moduscape.data.services.service import Service
 
 GITHUB = Service(
     "GitHub",
