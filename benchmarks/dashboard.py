@@ -1,13 +1,11 @@
-"""What a visitor waits for: the first bars in a real browser, and each click in the server."""
+"""The server's time for each click and slider."""
 
 import os
-import shutil
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.common import options, print_table, timed
@@ -15,32 +13,9 @@ from moduscape.data.examples import load_example
 from moduscape.ui.selection import Selection
 from moduscape.ui.server import server
 from moduscape.ui.workspace import CLUSTERING, MAP
-from tests.browser.actions import chart, go_to
-from tests.browser.serving import serve
 from tests.waiting import wait_until
 
 ROOT = Path(__file__).parents[1]
-
-
-def first_visit():
-    """From the command to named bars, with an empty home folder and the kernels compiled."""
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.set_default_timeout(120_000)
-        start, rows = time.perf_counter(), []
-
-        def reached(step):
-            rows.append({"From the command to": step, "Seconds": time.perf_counter() - start})
-
-        with serve(Path(folder)) as address:
-            reached("the server listening")
-            page.goto(address)
-            page.get_by_text("See the clusters").wait_for()
-            reached("the Data page")
-            go_to(page, "Enrichment")
-            chart(page, "bars").locator(".ytick").first.wait_for()
-            reached("named GO bars, after one click")
-    return rows
 
 
 def clicks():
@@ -99,4 +74,3 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["MODUSCAPE_HOME"] = home
         print_table(clicks())
-    print_table(first_visit())

@@ -1,17 +1,10 @@
-"""Enrichment: the command's speed against GSEApy, and its p-values against goatools.
-
-Needs `pip install gseapy goatools`.
-"""
+"""Enrichment: its counts and p-values against goatools."""
 
 import contextlib
 import io
-import shutil
-import subprocess
-import sysconfig
 import tempfile
 from pathlib import Path
 
-import gseapy
 import numpy as np
 import pandas as pd
 from goatools.anno.gaf_reader import GafReader
@@ -22,64 +15,18 @@ from benchmarks.common import options, print_table, timed
 from moduscape.analysis.enrichment import LARGEST_TERM, SMALLEST_TERM, enrich
 from moduscape.core.arrays import columns_in_row
 from moduscape.core.context import Context
-from moduscape.data.annotations import bundled_annotations, read_annotations
-from moduscape.data.examples import load_example
+from moduscape.data.annotations import read_annotations
 from moduscape.data.files import read_bytes
 from moduscape.data.loading import load_dataset
 from moduscape.methods.registry import find_method
 
-CLUSTERS = 1000
-GSEAPY_SAMPLE = 50
 GOATOOLS_SAMPLE = 20
 
 
 def largest_clusters(dataset, count):
     method = find_method("complexes", dataset)
     clustering = method.run(dataset.blind, method.settings.resolve(dataset), Context())
-    membership = clustering.membership[:count]
-    rows = (columns_in_row(membership, row) for row in range(membership.shape[0]))
-    return membership, [[dataset.nodes[node] for node in row] for row in rows]
-
-
-def testable_sets(annotations, nodes):
-    """What Moduscape tests, ready for GSEApy, so that it does no more work than we do."""
-    genes = annotations.genes.positions(nodes)
-    names, matrix = np.array(nodes)[genes >= 0], annotations.matrix[:, genes[genes >= 0]]
-    sets = {term: columns_in_row(matrix, row) for row, term in enumerate(annotations.ids)}
-    return {
-        term: names[members].tolist()
-        for term, members in sets.items()
-        if SMALLEST_TERM <= len(members) <= LARGEST_TERM
-    }
-
-
-def speed(folder):
-    dataset, annotations = load_example("human-string"), bundled_annotations("human")
-    membership, clusters = largest_clusters(dataset, CLUSTERS)
-    rows = [(node, number) for number, cluster in enumerate(clusters, 1) for node in cluster]
-    rows += [(node, "") for node in sorted(set(dataset.nodes).difference(*clusters))]
-    given, written = folder / "clusters.tsv", folder / "out.tsv"
-    pd.DataFrame(rows, columns=["node", "cluster"]).to_csv(given, sep="\t", index=False)
-    program = shutil.which("moduscape", path=sysconfig.get_path("scripts"))
-    command = [program, "enrich", given, "-o", written]
-    _, whole = timed(lambda: subprocess.run(command, check=True, capture_output=True), 3)
-    result, warm = timed(lambda: enrich(dataset.nodes, membership, annotations), 3)
-    assert len(pd.read_csv(written, sep="\t")) == len(result.table)
-
-    sets, background = testable_sets(annotations, dataset.nodes), list(dataset.nodes)
-    step = len(clusters) // GSEAPY_SAMPLE
-    sample = clusters[step // 2 :: step]
-    _, peer = timed(lambda: [gseapy.enrich(genes, sets, background=background) for genes in sample])
-    peer *= len(clusters) / len(sample)
-    print(f"{len(clusters):,} clusters × {len(sets):,} terms on the human network\n")
-    times = {
-        f"GSEApy {gseapy.__version__}, scaled from {len(sample)} evenly spaced clusters": peer,
-        "`moduscape enrich`, start-up and files included": whole,
-        "`enrich` in a running dashboard": warm,
-    }
-    print_table(
-        [{"": name, "Seconds": s, "× faster": f"{peer / s:.0f}"} for name, s in times.items()]
-    )
+    return clustering.membership[:count]
 
 
 def goatools_study(obo, gaf, nodes):
@@ -106,7 +53,7 @@ def agreement(data, folder):
     genes = pd.Series(annotations.genes.positions(dataset.nodes))
     [kept] = np.nonzero((genes >= 0) & ~genes.duplicated(keep=False))
     nodes = [dataset.nodes[node] for node in kept]
-    membership = largest_clusters(dataset, GOATOOLS_SAMPLE)[0][:, kept]
+    membership = largest_clusters(dataset, GOATOOLS_SAMPLE)[:, kept]
     table = enrich(nodes, membership, annotations, max_q=1).table
     ours = table.set_index(["cluster", "term"])
 
@@ -141,5 +88,4 @@ def agreement(data, folder):
 if __name__ == "__main__":
     data = options(__doc__, needs_data=True).parse_args().data
     with tempfile.TemporaryDirectory() as scratch:
-        speed(Path(scratch))
         agreement(data, Path(scratch))

@@ -32,11 +32,11 @@ def hub_network(size, seed=0):
     return Dataset("hubs", "network", tuple(f"N{node}" for node in range(size)), network)
 
 
-def write_network(dataset, path):
+def write_network(dataset, path, header=True):
     sources, targets, weights = edges_of(dataset.network)
     names = np.array(dataset.nodes)
     table = pd.DataFrame({"source": names[sources], "target": names[targets], "weight": weights})
-    table.to_csv(path, sep="\t", index=False, float_format="%.3f")
+    table.to_csv(path, sep="\t", header=header, index=False, float_format="%.3f")
 
 
 def write_terms(dataset, path):

@@ -32,6 +32,10 @@ _GUIDE = {
 
 
 def workbook_bytes(run: Run, findings: Findings) -> bytes:
+    return sheets_bytes(workbook_tables(run, findings), prose="Settings")
+
+
+def workbook_tables(run: Run, findings: Findings) -> dict[str, pd.DataFrame]:
     tables = {"Clusters": _clusters(findings), "Members": _members(findings)}
     left_out: list[str] = []
     if findings.enrichment:
@@ -48,7 +52,7 @@ def workbook_bytes(run: Run, findings: Findings) -> bytes:
         *run_record(run, findings),
     ]
     tables["Settings"] = pd.DataFrame(rows, columns=["section", "item", "value"], dtype=object)
-    return sheets_bytes(tables, prose="Settings")
+    return tables
 
 
 def _clusters(findings: Findings) -> pd.DataFrame:
