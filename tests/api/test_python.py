@@ -82,3 +82,16 @@ def test_mistakes_are_named(call, error, message):
 def test_slow_libraries_load_only_when_needed(code, heavy):
     command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
     assert not heavy & set(subprocess.check_output(command, text=True).split())
+
+
+def test_a_result_gives_a_papers_parts(tmp_path):
+    result = moduscape.cluster(moduscape.load(EDGES, proteins=[*EXOSOME, "NOSUCHGENE"]))
+    assert result.fates()["fate"].tolist() == ["in cluster"] * len(EXOSOME) + ["unknown"]
+    assert "This gave 1 cluster" in result.methods_paragraph()
+    for title in ("Subnetwork", "PCA map"):
+        result.save_figure(tmp_path / "figure.html", title)
+        assert "EXOSC2" in (tmp_path / "figure.html").read_text(encoding="utf-8")
+    with pytest.raises(moduscape.ModuscapeError, match=r"Choose from Overview.*t-SNE map"):
+        result.save_figure(tmp_path / "figure.html", "Pie")
+    with pytest.raises(moduscape.ModuscapeError, match="no cluster 2"):
+        result.save_figure(tmp_path / "figure.html", "Subnetwork", cluster=2)

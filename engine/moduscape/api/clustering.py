@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from moduscape.analysis.fates import hit_fates
 from moduscape.analysis.findings import Findings
 from moduscape.analysis.knowledge import Knowledge
 from moduscape.analysis.projections import Technique
@@ -15,7 +16,9 @@ from moduscape.api.files import PathLike, as_source, save
 from moduscape.api.loading import load
 from moduscape.core.context import Device
 from moduscape.core.dataset import Kind
+from moduscape.core.errors import InputError
 from moduscape.export.formats import RUN_EXTENSIONS, run_bytes
+from moduscape.export.methods_text import methods_paragraph
 from moduscape.runs.run import Request, Run
 from moduscape.runs.runfile import read_run
 from moduscape.studies import attachments
@@ -47,6 +50,14 @@ class Result:
         """ACC, F1, NMI, ARI and FM against the dataset's labels; empty if it has none."""
         return dict(self.findings.class_scores)
 
+    def fates(self) -> pd.DataFrame:
+        """A row for each name of the protein list: its clusters, or why it has none."""
+        return hit_fates(self.run.dataset, self.run.clustering)
+
+    def methods_paragraph(self) -> str:
+        """What was done, for a paper."""
+        return methods_paragraph(self.run, self.findings)
+
     def embedding(self) -> pd.DataFrame:
         """A row for each node, with the vector that the method learned for it."""
         return embedding_table(self.run.dataset, self.run.clustering)
@@ -75,6 +86,23 @@ class Result:
     def save(self, file: PathLike) -> None:
         """The extension picks the format."""
         save(file, RUN_EXTENSIONS, partial(run_bytes, self.run, self.findings))
+
+    def save_figure(
+        self, file: PathLike, title: str = "Overview", *, cluster: int = 1, width_mm: float = 89
+    ) -> None:
+        """One of the Export page's figures, by its title there, as SVG, PNG, PDF or HTML."""
+        from moduscape.export.figures import FIGURE_EXTENSIONS, figure_bytes
+        from moduscape.export.gallery import MAPS, exhibits
+
+        run, exists = self.run, 1 <= cluster <= self.run.clustering.count
+        if cluster != 1 and not exists:
+            raise InputError(f"There is no cluster {cluster}.")
+        if technique := MAPS.get(title):
+            run = run.attach(technique, attachments.map_of(local_context(), run, technique))
+        found = exhibits(run, self.findings, cluster - 1 if exists else None)
+        if title not in found:
+            raise InputError(f"There is no figure {title}. Choose from {', '.join(found | MAPS)}.")
+        save(file, FIGURE_EXTENSIONS, partial(figure_bytes, found[title].printed(width_mm)))
 
     def __repr__(self) -> str:
         run = self.run

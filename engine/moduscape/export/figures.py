@@ -85,7 +85,7 @@ def _drawn(figure: go.Figure, format: str, scale: float = 1) -> bytes:
     except ImportError:
         raise ModuscapeError(
             f"Saving a figure as {format.upper()} from a script needs Kaleido: "
-            'pip install "moduscape[figures]". The dashboard\'s Export page does not.'
+            "install Moduscape's figures extra. The dashboard's Export page does not."
         ) from None
     try:
         # Kaleido would otherwise fetch MathJax from the internet.
