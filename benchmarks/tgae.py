@@ -15,9 +15,10 @@ from moduscape.data.loading import load_dataset
 from moduscape.data.proteins.go_features import with_go_features
 from moduscape.data.readers.sets import read_named_sets
 from moduscape.methods.learning.training import Adam, Phase
-from moduscape.methods.tgae import METHOD, TgaeSettings
+from moduscape.methods.tgae import METHOD
 from moduscape.methods.tgae.graph import prepare
 from moduscape.methods.tgae.model import SelfOptimiser
+from moduscape.methods.tgae.settings import TgaeSettings
 from tests.methods.dense_tgae import DenseTgae
 
 PAPER = TgaeSettings.presets["paper"]
@@ -63,8 +64,7 @@ def complexes(dataset, known, seeds=3):
 def models(dataset, settings):
     graph = prepare(Context(), dataset, settings.order)
     ours = SelfOptimiser(graph, settings, np.random.default_rng(0))
-    vectors = ours.embedding()
-    ours.start_from(vectors, vectors[: settings.clusters])
+    ours.start_from(ours.embedding(), np.arange(len(graph.nodes)) % settings.clusters)
     return graph, ours
 
 

@@ -16,8 +16,8 @@ from moduscape.methods import aane, tadw
 from moduscape.methods.baselines import attentional, convolutional, deep_factors, skip_gram
 from moduscape.methods.baselines.fitting import drawn_pairs
 from moduscape.methods.baselines.pipeline import adjacency_of
-from moduscape.methods.tgae import TgaeSettings
 from moduscape.methods.tgae.graph import prepare
+from moduscape.methods.tgae.settings import TgaeSettings
 from tests.builders import network, networks
 
 few = settings(max_examples=15)

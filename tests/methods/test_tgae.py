@@ -14,7 +14,8 @@ from moduscape.core.context import Context, Progress
 from moduscape.core.dataset import Origin
 from moduscape.core.details import Attention, Curves, Embedding, Trajectory
 from moduscape.core.errors import Cancelled, InputError, NeedsWorker, SettingsError
-from moduscape.methods.tgae import METHOD, TgaeSettings, stages
+from moduscape.methods.tgae import METHOD, stages
+from moduscape.methods.tgae.settings import TgaeSettings
 from tests.builders import clique, named_clusters, network, networks, planted, run
 
 QUICK = {"pretrain_epochs": 6, "epochs": 4, "hidden_width": 32}
@@ -181,7 +182,7 @@ def test_watchers_hear_the_whole_run():
     heard = []
     result = tgae(attributed(), Context(device="cpu", listen=heard.append), gamma=0.5)
     epochs = [e.fraction for e in heard if isinstance(e, Progress) and "epoch" in e.text]
-    assert epochs == pytest.approx(np.arange(1, 11) / 10)
+    assert list(dict.fromkeys(epochs)) == pytest.approx(np.arange(10) / 10)
     shown = [event for event in heard if isinstance(event, Curves)]
     assert len(shown[0].losses["Total"]) == 1
     for curves in (*shown, result.detail(Curves)):

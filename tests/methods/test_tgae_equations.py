@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from scipy import sparse
 
 from moduscape.core.context import Context
-from moduscape.methods.tgae import TgaeSettings, attention, graph, model, reconstruction
+from moduscape.methods.tgae import attention, graph, model, reconstruction
+from moduscape.methods.tgae.settings import TgaeSettings
 from tests.builders import network, networks, planted
 from tests.methods.dense_tgae import DenseTgae
 
@@ -32,7 +33,7 @@ def both_models(dataset, **chosen):
     random = np.random.default_rng(0)
     prepared = graph.prepare(Context(), dataset, resolved.order)
     ours = model.SelfOptimiser(prepared, resolved, random).double()
-    ours.start_from(ours.embedding(), random.normal(size=(3, resolved.embedding_width)))
+    ours.start_from(ours.embedding(), np.arange(len(prepared.nodes)) % 3)
     links, features = (
         torch.tensor(sparse.csr_array(matrix).toarray(), dtype=torch.float64)
         for matrix in (prepared.links, prepared.features)

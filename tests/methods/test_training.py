@@ -5,7 +5,8 @@ import pytest
 import torch
 
 from moduscape.core.context import Context
-from moduscape.core.errors import MethodError
+from moduscape.core.errors import Cancelled, MethodError
+from moduscape.methods.learning import training
 from moduscape.methods.learning.training import Phase, Step, train
 
 POINTS = torch.arange(12.0).view(4, 3)
@@ -39,3 +40,19 @@ def test_a_loss_that_is_not_finite_stops_the_run(broken_epoch, value):
 
     with pytest.raises(MethodError, match=f"after {broken_epoch} epochs.*learning rate"):
         train(Context(), model, step, Phase("Only", 5, 0.01), np.arange(4))
+
+
+def test_a_cancel_is_heard_within_an_epoch(monkeypatch):
+    monkeypatch.setattr(training, "SECONDS_BETWEEN_SHOWS", 0)
+    model, reached = torch.nn.Linear(3, 2), []
+
+    def step(epoch):
+        reached.append("start")
+        loss = model(POINTS).square().mean()
+        reached.append("end")
+        return Step(loss, {}, POINTS)
+
+    context = Context(is_cancelled=lambda: bool(reached))
+    with pytest.raises(Cancelled):
+        train(context, model, step, Phase("Only", 5, 0.01), np.arange(4))
+    assert reached == ["start"]

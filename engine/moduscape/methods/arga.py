@@ -6,6 +6,7 @@ from moduscape.core.dataset import Dataset
 from moduscape.core.method import Method
 from moduscape.methods.baselines import pipeline
 from moduscape.methods.baselines.settings import ConvolutionalSettings, epochs_setting
+from moduscape.methods.learning import expect_torch
 
 
 class ArgaSettings(ConvolutionalSettings):
@@ -14,7 +15,7 @@ class ArgaSettings(ConvolutionalSettings):
 
 
 def run(dataset: Dataset, settings: ArgaSettings, context: Context) -> Clustering:
-    pipeline.expect_torch(context)
+    expect_torch(context)
     from moduscape.methods.baselines.convolutional import embed
 
     return pipeline.cluster(context, dataset, settings, embed, variational=False, adversarial=True)

@@ -12,6 +12,7 @@ from moduscape.methods.baselines.settings import (
     rate_setting,
     width_setting,
 )
+from moduscape.methods.learning import expect_torch
 
 
 class AsneSettings(BaselineSettings):
@@ -29,7 +30,7 @@ class AsneSettings(BaselineSettings):
 
 
 def run(dataset: Dataset, settings: AsneSettings, context: Context) -> Clustering:
-    pipeline.expect_torch(context)
+    expect_torch(context)
     from moduscape.methods.baselines.skip_gram import asne
 
     return pipeline.cluster(context, dataset, settings, asne)

@@ -7,6 +7,7 @@ from moduscape.core.method import Method
 from moduscape.core.settings import setting
 from moduscape.methods.baselines import pipeline
 from moduscape.methods.baselines.settings import BaselineSettings, epochs_setting, rate_setting
+from moduscape.methods.learning import expect_torch
 
 
 class CdnmfSettings(BaselineSettings):
@@ -31,7 +32,7 @@ class CdnmfSettings(BaselineSettings):
 
 
 def run(dataset: Dataset, settings: CdnmfSettings, context: Context) -> Clustering:
-    pipeline.expect_torch(context)
+    expect_torch(context)
     from moduscape.methods.baselines.deep_factors import embed
 
     return pipeline.cluster(context, dataset, settings, embed, finds_groups=True)

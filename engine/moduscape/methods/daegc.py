@@ -6,10 +6,11 @@ from moduscape.core.dataset import Dataset
 from moduscape.core.method import Method
 from moduscape.methods.baselines import pipeline
 from moduscape.methods.baselines.settings import AttentionalSettings
+from moduscape.methods.learning import expect_torch
 
 
 def run(dataset: Dataset, settings: AttentionalSettings, context: Context) -> Clustering:
-    pipeline.expect_torch(context)
+    expect_torch(context)
     from moduscape.methods.baselines.attentional import embed
 
     return pipeline.cluster(

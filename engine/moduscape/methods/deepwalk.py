@@ -14,6 +14,7 @@ from moduscape.methods.baselines.settings import (
     rate_setting,
     width_setting,
 )
+from moduscape.methods.learning import expect_torch
 
 
 class DeepWalkSettings(BaselineSettings):
@@ -30,7 +31,7 @@ class DeepWalkSettings(BaselineSettings):
 
 
 def run(dataset: Dataset, settings: DeepWalkSettings, context: Context) -> Clustering:
-    pipeline.expect_torch(context)
+    expect_torch(context)
     from moduscape.methods.baselines.skip_gram import deepwalk
 
     return pipeline.cluster(context, replace(dataset, features=None), settings, deepwalk)

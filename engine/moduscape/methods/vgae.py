@@ -6,10 +6,11 @@ from moduscape.core.dataset import Dataset
 from moduscape.core.method import Method
 from moduscape.methods.baselines import pipeline
 from moduscape.methods.baselines.settings import ConvolutionalSettings
+from moduscape.methods.learning import expect_torch
 
 
 def run(dataset: Dataset, settings: ConvolutionalSettings, context: Context) -> Clustering:
-    pipeline.expect_torch(context)
+    expect_torch(context)
     from moduscape.methods.baselines.convolutional import embed
 
     return pipeline.cluster(context, dataset, settings, embed, variational=True, adversarial=False)

@@ -11,10 +11,11 @@ from moduscape.core.context import Context
 from moduscape.methods.baselines.fitting import embedded, seeded
 from moduscape.methods.baselines.pipeline import Embedded, settled_count
 from moduscape.methods.learning.training import Phase, train, within_run
-from moduscape.methods.tgae import TgaeSettings, notes
+from moduscape.methods.tgae import notes
 from moduscape.methods.tgae.graph import Graph
 from moduscape.methods.tgae.layers import Encoder
 from moduscape.methods.tgae.model import SelfOptimiser
+from moduscape.methods.tgae.settings import TgaeSettings
 
 _SECOND_RATE = 1e-4
 _WEIGHT_DECAY = 0.005
@@ -52,7 +53,7 @@ def embed(
         vectors = pretrained.embedding
         count = settled_count(context, vectors, clusters)
         groups = partitions.k_means(vectors, count, random)
-        model.start_from(vectors, partitions.group_means(vectors, groups))
+        model.start_from(vectors, groups)
         watched = within_run(context, plan, second.title)
         trained = train(watched, model, model, second, graph.nodes, pretrained)
     shortcuts = tuple(notes.on_shortcuts(graph, settings, count))

@@ -57,12 +57,6 @@ def cluster(
     return result(stage.value, nodes, dataset.size, settings.clusters)
 
 
-def expect_torch(context: Context) -> None:
-    """Call before importing a model."""
-    context.expect_long_work()
-    context.progress("Loading PyTorch")
-
-
 def result(embedded: Embedded, nodes: Array, size: int, clusters: int | None) -> Clustering:
     assert embedded.groups is not None
     found = outcome.clustering_of(embedded.vectors, embedded.groups, nodes, size, embedded.history)

@@ -4,10 +4,12 @@ import math
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.autograd.graph import saved_tensors_hooks
 from torch.optim.adam import adam
 
 from moduscape.analysis.trajectory import extended, start_trajectory
@@ -59,7 +61,7 @@ def train(
     nodes: Array,
     earlier: Trained | None = None,
 ) -> Trained:
-    """Minimise `step(epoch).total` with Adam. One more call, without gradients, gives the result.
+    """Minimise `step(epoch).total` with Adam. One more call gives the result.
 
     nodes: the dataset's position for each row of the embedding.
     earlier: the phase before, whose curves and trajectory this one continues.
@@ -73,7 +75,14 @@ def train(
     last_shown = -math.inf
     for epoch in range(phase.epochs + 1):
         learning = epoch < phase.epochs
-        with torch.set_grad_enabled(learning):
+        text = f"{phase.title}: epoch {epoch + 1} of {phase.epochs}"
+        report = partial(
+            context.progress,
+            text if learning else f"{phase.title}: finishing",
+            epoch / max(phase.epochs, 1),
+        )
+        report()
+        with _reporting(report):
             now = step(epoch)
         values = {name: part.item() for name, part in {**now.parts, "Total": now.total}.items()}
         if not math.isfinite(values["Total"]):
@@ -90,8 +99,6 @@ def train(
         if learning:
             optimiser.descend(now.total)
             losses.append(values)
-            text = f"{phase.title}: epoch {epoch + 1} of {phase.epochs}"
-            context.progress(text, (epoch + 1) / phase.epochs)
         if not learning or time.monotonic() - last_shown >= SECONDS_BETWEEN_SHOWS:
             context.show(_continued(curves, phase, losses))
             context.show(trajectory)
@@ -100,6 +107,20 @@ def train(
     size = sum(parameter.numel() for parameter in model.parameters())
     curves = replace(_continued(curves, phase, losses), parameters=size)
     return Trained(weights, embedding, groups, curves, trajectory)
+
+
+def _reporting(report: Callable[[], None]) -> saved_tensors_hooks:
+    """Keeps reporting through a long epoch, whenever torch saves or uses a tensor for gradients."""
+    last = time.monotonic()
+
+    def passing(tensor: Tensor) -> Tensor:
+        nonlocal last
+        if time.monotonic() - last >= SECONDS_BETWEEN_SHOWS:
+            report()
+            last = time.monotonic()
+        return tensor.detach()
+
+    return saved_tensors_hooks(passing, passing)
 
 
 def restore(model: nn.Module, weights: Mapping[str, Array]) -> None:

@@ -11,9 +11,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from moduscape.core.arrays import Matrix
-from moduscape.methods.tgae import TgaeSettings
 from moduscape.methods.tgae.graph import Graph
 from moduscape.methods.tgae.pattern import Pattern
+from moduscape.methods.tgae.settings import TgaeSettings
 
 _SLOPE = 0.2
 # Feed-forward activations computed at once, few enough to stay in cache.

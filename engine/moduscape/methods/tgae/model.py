@@ -6,17 +6,18 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional
 
+from moduscape.analysis.partitions import group_means
 from moduscape.core.arrays import Array
 from moduscape.methods.learning.training import Step
-from moduscape.methods.tgae import TgaeSettings
 from moduscape.methods.tgae.graph import Graph
 from moduscape.methods.tgae.layers import Encoder, TransformerLayer
 from moduscape.methods.tgae.pattern import Pattern
 from moduscape.methods.tgae.reconstruction import Reconstruction
+from moduscape.methods.tgae.settings import TgaeSettings
 
 # With more clusters than this, Q covers only the nearest centres, so that it never nears n × n.
 MAX_CHOICES = 32
-_BLOCK = 1024
+_BLOCK = 256
 
 
 class Autoencoder(nn.Module):
@@ -50,16 +51,12 @@ class SelfOptimiser(nn.Module):
             refined: Tensor = self.transformer(self.autoencoder.encoder())
         return refined.numpy(force=True)
 
-    def start_from(self, vectors: Array, centres: Array) -> None:
-        """Each node will choose among the centres that are nearest to its vector now."""
-        like = self.autoencoder.encoder.first
+    def start_from(self, vectors: Array, groups: Array) -> None:
+        """Centres start at the groups' means. A node will choose among those nearest its own."""
+        like, centres = self.autoencoder.encoder.first, group_means(vectors, groups)
         self.centres = nn.Parameter(like.new_tensor(centres))
-        count = min(len(centres), MAX_CHOICES)
-        blocks = like.new_tensor(vectors).split(_BLOCK)
-        with torch.no_grad():
-            nearest = [torch.cdist(b, self.centres).topk(count, largest=False)[1] for b in blocks]
-        columns = torch.cat(nearest).sort()[0].flatten().numpy(force=True)
-        starts = np.arange(len(vectors) + 1) * count
+        columns = _nearest_centres(self.centres.detach())[groups].ravel()
+        starts = np.arange(len(vectors) + 1) * min(len(centres), MAX_CHOICES)
         choices = sparse.csr_array(
             (np.ones(len(columns)), columns, starts), shape=(len(vectors), len(centres))
         )
@@ -87,3 +84,10 @@ class SelfOptimiser(nn.Module):
         """P (equation 21)."""
         sizes = self.choices.column_sums(q.flatten()).index_select(0, self.choices.columns)
         return functional.normalize(q.square() / sizes.view_as(q), p=1)
+
+
+def _nearest_centres(centres: Tensor) -> Array:
+    """A sorted row for each centre: the closest ones, which include itself."""
+    count = min(len(centres), MAX_CHOICES)
+    nearest = [torch.cdist(b, centres).topk(count, largest=False)[1] for b in centres.split(_BLOCK)]
+    return torch.cat(nearest).sort()[0].numpy(force=True)

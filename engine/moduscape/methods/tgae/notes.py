@@ -6,8 +6,9 @@ import numpy as np
 
 from moduscape.core.clustering import Clustering
 from moduscape.methods.learning import outcome
-from moduscape.methods.tgae import TgaeSettings, model, reconstruction
+from moduscape.methods.tgae import model, reconstruction
 from moduscape.methods.tgae.graph import Graph
+from moduscape.methods.tgae.settings import TgaeSettings
 
 
 def on_clusters(
@@ -42,4 +43,4 @@ def on_shortcuts(graph: Graph, settings: TgaeSettings, centres: int) -> Iterator
     if settings.transformer and size > settings.context_size:
         yield f"The Transformer attends to a sample of {settings.context_size:,} nodes."
     if settings.epochs and centres > model.MAX_CHOICES:
-        yield f"In the second stage, a node chose among its {model.MAX_CHOICES} nearest centres."
+        yield f"In the second stage, a node chose among the {model.MAX_CHOICES} nearest centres."

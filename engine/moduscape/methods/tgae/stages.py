@@ -16,10 +16,11 @@ from moduscape.core.details import Attention
 from moduscape.methods.learning import outcome
 from moduscape.methods.learning.devices import choose_device, device_name, explaining_full_memory
 from moduscape.methods.learning.training import Phase, Trained, restore, train, within_run
-from moduscape.methods.tgae import TgaeSettings, notes
+from moduscape.methods.tgae import notes
 from moduscape.methods.tgae.attention import summarise
 from moduscape.methods.tgae.graph import Graph, informative_nodes, prepare
 from moduscape.methods.tgae.model import Autoencoder, SelfOptimiser
+from moduscape.methods.tgae.settings import TgaeSettings
 
 FIRST, SECOND = "Autoencoder", "Self-optimising"
 _SECOND_STAGE_ONLY = {
@@ -93,7 +94,7 @@ def refine(
             vectors, random, lambda count: context.progress(f"Trying {count} clusters", 0.0)
         )
         groups = partitions.k_means(vectors, count, random)
-    model.start_from(vectors, partitions.group_means(vectors, groups))
+    model.start_from(vectors, groups)
     phase = Phase(SECOND, settings.epochs, settings.rate, settings.weight_decay)
     trained = train(context, model, model, phase, graph.nodes, first)
     if linking:

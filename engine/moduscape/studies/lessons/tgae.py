@@ -3,13 +3,13 @@
 import numpy as np
 import torch
 
-from moduscape.analysis.partitions import group_means, k_means
+from moduscape.analysis.partitions import k_means
 from moduscape.core.arrays import Array, columns_in_row
 from moduscape.core.context import Context
 from moduscape.methods.learning.training import Phase, restore, train
-from moduscape.methods.tgae import TgaeSettings
 from moduscape.methods.tgae.graph import Graph, prepare
 from moduscape.methods.tgae.model import SelfOptimiser
+from moduscape.methods.tgae.settings import TgaeSettings
 from moduscape.methods.tgae.stages import SECOND, pretrain
 from moduscape.studies.lessons.pictures import BLUE, GREEN, ORANGE, SLATE, bar, bars, grid
 from moduscape.studies.lessons.slides import Worked
@@ -30,7 +30,7 @@ def work_out(context: Context) -> Worked:
     z = model.embedding()
     rebuilt = torch.tensor(z @ z.T).sigmoid().numpy()
     linked = toy().network.toarray() > 0
-    model.start_from(z, group_means(z, k_means(z, 2, context.random())))
+    model.start_from(z, k_means(z, 2, context.random()))
     # The cluster of A comes first, whichever number k-means gave it.
     order = np.argsort(-_assignment(model)[a])
     distances = np.square(z[e] - model.centres.numpy(force=True)[order]).sum(axis=1)
