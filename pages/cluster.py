@@ -1,40 +1,38 @@
 import streamlit as st
 
 from moduscape.core.details import DensityOrder
-from moduscape.ui import hypergraph_panel, result_panel, training_panel
-from moduscape.ui.cluster_list import show_leading_clusters
+from moduscape.ui import hypergraph_panel, parts_panel, result_panel, score_panel, training_panel
+from moduscape.ui.cluster_list import named_findings, show_leading_clusters
 from moduscape.ui.export_files import show_repeat
-from moduscape.ui.knowledge_panel import choose_reference
 from moduscape.ui.map_panel import show_map
 from moduscape.ui.progress import show_status
 from moduscape.ui.session import open_workspace
 from moduscape.ui.settings_panel import show_settings
-from moduscape.ui.widgets import literal
+from moduscape.ui.widgets import show_title
 
 workspace = open_workspace()
 with st.sidebar:
     show_settings(workspace)
-st.title(f"Clusters of {literal(workspace.dataset.name)}", anchor=False)
+show_title("Clusters", workspace.dataset.name)
 if not (run := show_status(workspace)):
     st.stop()
 
 findings, clustering = workspace.findings(), run.clustering
 result_panel.show_headline(run, findings)
+score_panel.show_class_scores(findings)
 training_panel.show_trained(workspace, run)
+named_findings(workspace)
 left, right = st.columns(2)
 with right:
     if order := clustering.detail(DensityOrder):
-        hypergraph_panel.show_density_order(workspace, order)
+        parts_panel.show_density_order(workspace, order)
     else:
         show_leading_clusters(findings)
 with left, st.card("Map", caption="Near nodes are alike. Distances between groups mean little."):
-    show_map(workspace, selection=hypergraph_panel.marked_part(workspace))
+    show_map(workspace, selection=parts_panel.marked_part(workspace))
 hypergraph_panel.show_inside(workspace, run)
 
-result_panel.show_class_scores(findings)
 if run.dataset.kind != "points" and not findings.class_scores:
-    with st.card("Scores against known complexes", height="content"):
-        result_panel.show_complex_scores(findings)
-        choose_reference(workspace)
+    score_panel.show_complex_scores(workspace, findings)
 result_panel.show_evidence(workspace, findings)
 show_repeat(run)

@@ -5,10 +5,10 @@ from moduscape.ui.comparison_panel import show_comparison
 from moduscape.ui.history_panel import show_history
 from moduscape.ui.leaderboard import show_leaderboard
 from moduscape.ui.session import open_workspace
-from moduscape.ui.widgets import literal, problems_shown
+from moduscape.ui.widgets import literal, problems_shown, show_title
 
 workspace = open_workspace()
-st.title("Compare runs", anchor=False)
+show_title("Compare runs")
 summaries = history(workspace.errands.owner)
 caption = "Each method with its defaults. One seed, so small differences may be luck."
 with st.card(f"Methods on {literal(workspace.dataset.name)}", caption=caption, height="content"):
@@ -16,5 +16,5 @@ with st.card(f"Methods on {literal(workspace.dataset.name)}", caption=caption, h
 if summaries:
     with st.card("Your runs", caption="Every run is kept until you delete it.", height="content"):
         chosen = show_history(workspace, summaries)
-    with problems_shown():
+    with problems_shown(), st.spinner("Comparing the runs", show_time=True):
         show_comparison(workspace, chosen)

@@ -1,6 +1,10 @@
 """What a person does in the dashboard."""
 
-from playwright.sync_api import expect
+import contextlib
+
+from playwright.sync_api import TimeoutError, expect
+
+from tests.waiting import wait_until
 
 
 def settle(page):
@@ -32,8 +36,21 @@ def choose_example(page, address, title):
 
 
 def choose_method(page, title):
-    page.locator(".st-key-method").get_by_role("combobox").click()
-    page.get_by_role("option", name=title).click()
+    choose(page, "method", title)
+
+
+def choose(page, key, title):
+    """From a list. A rerun can close it, so it is opened again until the option is clicked."""
+
+    def clicked():
+        box = page.locator(f".st-key-{key}").get_by_role("combobox")
+        box.click()
+        box.fill(title)
+        with contextlib.suppress(TimeoutError):
+            page.get_by_role("option", name=title).first.click(timeout=5000)
+            return True
+
+    wait_until(clicked)
 
 
 def drag(page, key, share):

@@ -8,6 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from moduscape.export.figures import figure_bytes, for_print
+from tests.browser.actions import choose
 
 # The text of an SVG file that leaves its frame or runs into other text, as a browser draws it.
 MISPLACED_TEXT = """svg => {
@@ -83,8 +84,7 @@ def test_figures_are_saved_at_the_columns_width_with_all_text_legible(dashboard,
         "PCA map": "Every node by PCA",
         "Subnetwork": "Larger nodes",
     }.items():
-        page.get_by_role("combobox", name="Figure").click()
-        page.get_by_role("option", name=title).click()
+        choose(page, "figure", title)
         expect(page.get_by_alt_text(caption)).to_be_visible()
         svg = save(page, "Save SVG").path().read_bytes()
         assert_vector(svg, "88.9mm")

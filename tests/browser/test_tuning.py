@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.actions import (
     button,
     chart,
+    choose,
     choose_method,
     click_point,
     go_to,
@@ -31,8 +32,7 @@ def test_a_gamma_sweep_opens_a_run_that_is_compared_with_daegc(page, dashboard):
     upload_attributed_graph(page, dashboard)
     go_to(page, "Tune")
     choose_method(page, "TGAE")
-    page.locator(".st-key-vary-tgae").get_by_role("combobox").click()
-    page.get_by_role("option", name="γ").click()
+    choose(page, "vary-tgae", "γ")
     page.locator(".st-key-values-tgae-gamma input").fill("1, 10")
     page.keyboard.press("Enter")
     expect(page.get_by_text(re.compile("^6 runs"))).to_be_visible()
@@ -44,12 +44,8 @@ def test_a_gamma_sweep_opens_a_run_that_is_compared_with_daegc(page, dashboard):
     expect(page.get_by_text("chosen with the labels")).to_be_visible()
     expect(page.get_by_test_id("stCode").first).to_contain_text("--set gamma=1.0")
 
-    # A rerun at the end of a job can close an open list.
-    settle(page)
     choose_method(page, "Baselines")
-    settle(page)
-    page.locator(".st-key-baseline").get_by_role("combobox").fill("DAEGC")
-    page.get_by_role("option", name="DAEGC").click()
+    choose(page, "baseline", "DAEGC")
     expect(page.get_by_text("the settings have changed")).to_be_visible()
     button(page, "Train").click()
     expect(page.get_by_test_id("stCode").first).to_contain_text("--method daegc")

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from moduscape.core.details import DensityOrder
-from moduscape.ui.hypergraph_panel import HYPEREDGES, ITEMSETS, PART, PARTS, SUPPORT, SWEEP, TOPIC
+from moduscape.ui.hypergraph_panel import HYPEREDGES, ITEMSETS, SUPPORT, SWEEP
+from moduscape.ui.parts_panel import PART, PARTS, TOPIC
 from moduscape.ui.workspace import CLUSTERING, MAP
 from tests.builders import clique, network
 from tests.ui.test_workspace import settle

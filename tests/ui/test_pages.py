@@ -97,7 +97,7 @@ def test_suggested_settings_owe_nothing_to_the_labels(workspace, visit):
     app.number_input("seeds").set_value(1).run()
     click(app, "Suggest settings")
     wait_until(lambda: not workspace.desk["sweep"].is_running)
-    assert app.run().segmented_control("sweep-score").options == ["significant", "modularity"]
+    assert app.run().segmented_control("sweep-score").options == ["Significant", "Modularity"]
     click(app, "Use support")
     run, table = settle(workspace), workspace.desk["sweep"].table()
     assert workspace.findings().significant.sum() == table["significant"].max()

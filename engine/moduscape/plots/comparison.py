@@ -1,4 +1,4 @@
-"""Several runs on one dataset: maps in matched colours, overlaid curves, and who went where."""
+"""Several runs on one dataset: overlaid curves, and who went where."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,36 +12,14 @@ from moduscape.plots.style import (
     FAINT,
     GREY,
     PALETTE,
-    cluster_colour,
     figure,
+    numbered_colour,
     plain,
-    plane,
+    translucent,
 )
 
-_MOST_POINTS = 3000
-_MOST_COLOURED = 4 * len(PALETTE)
 _SANKEY_CLUSTERS = 10
 _DASHES = ("solid", "dash", "dot", "dashdot")
-
-
-def small_map(positions: Array, numbers: Array) -> go.Figure:
-    """`numbers` gives each node's colour as a cluster's position, or -1 for none."""
-    step = len(positions) // _MOST_POINTS + 1
-    positions, numbers = positions[::step], numbers[::step]
-    colours = np.array([_colour(number) for number in numbers.tolist()])
-    size = float(np.clip(140 / np.sqrt(len(numbers)), 3, 9))
-    traces = [
-        go.Scatter(
-            x=positions[colours == colour, 0],
-            y=positions[colours == colour, 1],
-            mode="markers",
-            marker={"color": colour, "size": size},
-            hoverinfo="skip",
-        )
-        for colour in (FAINT, GREY, *PALETTE)
-        if colour in colours
-    ]
-    return plane(traces, 340)
 
 
 def overlaid_curves(curves: Mapping[str, Curves], loss: str) -> go.Figure:
@@ -72,12 +50,18 @@ def flows(titles: Sequence[str], labels: Sequence[Array], numbers: Sequence[Arra
         boxes.append(box + column * width)
         unused = [""] * (_SANKEY_CLUSTERS - len(shown))
         names += [*(f"Cluster {c + 1}" for c in shown), *unused, "Other clusters", "In none"]
-        colours += [*(_colour(colour_of[c]) for c in shown), *[GREY] * len(unused), GREY, FAINT]
+        colours += [
+            *(numbered_colour(colour_of[c]) for c in shown),
+            *[GREY] * len(unused),
+            GREY,
+            FAINT,
+        ]
     ends = np.concatenate(boxes[:-1]), np.concatenate(boxes[1:])
     moves = sparse.csr_array((np.ones(len(ends[0])), ends)).tocoo()
+    tints = [FAINT if colours[box] == GREY else translucent(colours[box], 0.3) for box in moves.row]
     sankey = go.Sankey(
         node={"label": names, "color": colours, "pad": 8, "thickness": 14, "line": {"width": 0}},
-        link={"source": moves.row, "target": moves.col, "value": moves.data, "color": FAINT},
+        link={"source": moves.row, "target": moves.col, "value": moves.data, "color": tints},
         valueformat=",d",
         valuesuffix=" nodes",
         textfont={"shadow": "none"},
@@ -87,7 +71,3 @@ def flows(titles: Sequence[str], labels: Sequence[Array], numbers: Sequence[Arra
         for title, x in zip(titles, np.linspace(0, 1, len(titles)), strict=True)
     ]
     return figure([sankey], 440, annotations=headings, margin={"l": 8, "r": 8, "t": 28, "b": 8})
-
-
-def _colour(number: int) -> str:
-    return FAINT if number < 0 else cluster_colour(number) if number < _MOST_COLOURED else GREY

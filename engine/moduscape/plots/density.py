@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from moduscape.core.arrays import Array
 from moduscape.core.details import DensityOrder
 from moduscape.plots.style import ACCENT, FAINT, GREY, INK, figure, strokes
 
@@ -18,10 +19,14 @@ def density_order(order: DensityOrder, chosen: int | None = None) -> go.Figure:
     """A point's customdata is its part's number, from 1."""
     sizes = order.sizes
     ends = np.cumsum(sizes)
+    # Parts too narrow to see are left out, and the one before them takes their room.
+    starts, stops, drawn = ends - sizes, ends.copy(), np.zeros(len(sizes), bool)
+    drawn[np.unique(starts * _MOST_DRAWN_NODES // len(order.part), return_index=True)[1]] = True
+    stops[drawn] = np.append(starts[drawn], ends[-1:])[1:]
     traces = []
     for fate, (name, colour) in enumerate(zip(order.FATES, _FATE_COLOURS, strict=True)):
-        [parts] = np.nonzero(order.fate == fate)
-        left, right, top = ends[parts] - sizes[parts], ends[parts], 1j * order.density[parts]
+        [parts] = np.nonzero(drawn & (order.fate == fate))
+        left, right, top = starts[parts], stops[parts], 1j * order.density[parts]
         blocks = np.column_stack([left, left + top, right + top, right])
         traces.append(strokes(blocks, fill="toself", fillcolor=colour, line={"width": 0}))
         hover = f"Part %{{customdata}}: Conformance %{{y:.2f}}, {name}<extra></extra>"
@@ -34,10 +39,10 @@ def density_order(order: DensityOrder, chosen: int | None = None) -> go.Figure:
                 marker={"color": colour, "size": 5},
                 customdata=parts.astype(np.int32) + 1,
                 hovertemplate=hover,
-                name=f"{len(parts):,} {name}",
+                name=f"{np.sum(order.fate == fate):,} {name}",
             )
         )
-    traces += [_handles(order), *_aggregation(order)]
+    traces += [_handles(order, np.flatnonzero(drawn)), *_aggregation(order)]
     in_parts, size = int(sizes.sum()), len(order.part)
     shapes = [
         _threshold(order.conformance_threshold, "y2"),
@@ -77,15 +82,15 @@ def parts_by_support(supports: Sequence[int], parts: Sequence[int], current: int
     )
 
 
-def _handles(order: DensityOrder) -> go.Scatter:
+def _handles(order: DensityOrder, parts: Array) -> go.Scatter:
     """Plotly reports clicks on points alone, so each block has an unseen one in its middle."""
     sizes = order.sizes
     return go.Scatter(
-        x=(np.cumsum(sizes) - sizes / 2).astype(np.float32),
-        y=order.density.astype(np.float32) / 2,
+        x=(np.cumsum(sizes) - sizes / 2)[parts].astype(np.float32),
+        y=order.density[parts].astype(np.float32) / 2,
         mode="markers",
         marker={"color": "rgba(0,0,0,0)"},
-        customdata=np.arange(1, len(sizes) + 1, dtype=np.int32),
+        customdata=parts.astype(np.int32) + 1,
         hovertemplate="Part %{customdata}<extra></extra>",
         showlegend=False,
     )

@@ -1,6 +1,7 @@
 """Enriched terms: bars and a bubble map for one cluster, and dots across clusters."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,8 @@ import plotly.graph_objects as go
 
 from moduscape.analysis.enrichment import Enrichment
 from moduscape.analysis.terms import term_positions
-from moduscape.plots.labels import spaced_labels
-from moduscape.plots.style import cluster_colour, colour_bar, figure, plain, plane
+from moduscape.plots.labels import name_labels
+from moduscape.plots.style import cluster_colour, colour_bar, figure, plain, plane, view_of
 
 _MOST_BUBBLES = 60
 _STRENGTH = "−log₁₀ p"
@@ -41,12 +42,12 @@ def term_bars(terms: pd.DataFrame, cluster: int, *, most: int = 10) -> go.Figure
     )
 
 
-def term_bubbles(enrichment: Enrichment, terms: pd.DataFrame, *, height: int = 540) -> go.Figure:
+def term_bubbles(enrichment: Enrichment, terms: pd.DataFrame, *, height: int = 500) -> go.Figure:
     """Terms that share genes lie close; size and colour show significance."""
     terms = terms.head(_MOST_BUBBLES)
     places = term_positions(enrichment.annotations, terms["term"])
     strength = terms["neg_log10_p"].to_numpy()
-    marker = {
+    marker: dict[str, Any] = {
         "size": 10 + 26 * np.sqrt(strength / strength.max()),
         "color": strength,
         "opacity": 0.85,
@@ -54,7 +55,10 @@ def term_bubbles(enrichment: Enrichment, terms: pd.DataFrame, *, height: int = 5
         "colorbar": colour_bar(_STRENGTH),
         "line": {"color": "white", "width": 1},
     }
-    labels = spaced_labels(places @ (1, 1j), terms["name"].tolist(), np.ptp(places[:, 1]))
+    view = view_of(places @ (1, 1j), margin=0.1)
+    names = terms["name"].where(terms["folded_under"] == "", "").tolist()
+    radii = marker["size"] / 2 * np.ptp(view.real) / height
+    labels = name_labels(names, places @ (1, 1j), radii, view)
     bubbles = go.Scatter(
         x=places[:, 0],
         y=places[:, 1],
@@ -64,7 +68,7 @@ def term_bubbles(enrichment: Enrichment, terms: pd.DataFrame, *, height: int = 5
         hovertext=_descriptions(terms),
         hoverinfo="text",
     )
-    return plane([bubbles], height, annotations=[{**label, "yshift": -10} for label in labels])
+    return plane([bubbles], height, view, annotations=labels)
 
 
 def term_dots(
@@ -95,7 +99,7 @@ def term_dots(
         [dots],
         200 + 24 * len(terms),
         xaxis={**columns, "tickangle": -40, "showgrid": True},
-        yaxis={**_named_ticks(_term_labels(terms, 52, 1)), "autorange": "reversed"},
+        yaxis={**_named_ticks(_term_labels(terms, 52, 1)), "range": (len(terms) - 0.4, -0.6)},
     )
 
 

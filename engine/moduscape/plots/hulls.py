@@ -8,7 +8,16 @@ import plotly.graph_objects as go
 from moduscape.analysis.findings import Findings
 from moduscape.core.arrays import Array
 from moduscape.core.details import NodeMap
-from moduscape.plots.style import ACCENT, GREY, INK, LEGEND_BELOW, PALETTE, plain, plane
+from moduscape.plots.style import (
+    ACCENT,
+    GREY,
+    INK,
+    LEGEND_BELOW,
+    PALETTE,
+    all_plain,
+    plane,
+    translucent,
+)
 
 _DIRECTIONS = np.exp(2j * np.pi * np.arange(32) / 32)
 _MOST_NAMED = 15
@@ -37,7 +46,7 @@ def part_hulls(
             mode="markers+text" if named else "markers",
             marker=marker,
             customdata=nodes.astype(np.int32),
-            text=[plain(symbol) for symbol in symbols[nodes]],
+            text=all_plain(symbols[nodes]),
             textposition="top center",
             name=name,
             hovertemplate="<b>%{text}</b><extra></extra>",
@@ -74,15 +83,14 @@ def _hull(
     outline: Array, name: str, colour: str, strength: float, in_legend: bool
 ) -> dict[str, Any]:
     closed = np.append(outline, outline[0]).astype(np.complex64)
-    red, green, blue = bytes.fromhex(colour[1:])
     return {
         "type": "scatter",
         "x": closed.real,
         "y": closed.imag,
         "mode": "lines",
         "fill": "toself",
-        "fillcolor": f"rgba({red}, {green}, {blue}, {0.06 * strength:.3f})",
-        "line": {"color": f"rgba({red}, {green}, {blue}, {0.6 * strength**0.5:.3f})", "width": 1},
+        "fillcolor": translucent(colour, 0.06 * strength),
+        "line": {"color": translucent(colour, 0.6 * strength**0.5), "width": 1},
         "hoverinfo": "skip",
         "name": name,
         "legendgroup": name,

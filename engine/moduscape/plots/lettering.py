@@ -17,7 +17,6 @@ _GAP = 1.0
 _SIDES = np.array([1j, -1j, 1, -1, 1 + 1j, -1 + 1j, 1 - 1j, -1 - 1j])
 # A label is left out if points lie under more of it than this, unless it is a leading one.
 _MOST_COVERED = 0.06
-_LEADING = 12
 
 
 def text_size(markup: str) -> complex:
@@ -38,7 +37,7 @@ def rewrapped(markup: str, width: float) -> str:
 
 
 def place_labels(
-    labels: Sequence[str], points: Array, radii: Array, frame: complex
+    labels: Sequence[str], points: Array, radii: Array, frame: complex, leading: int = 12
 ) -> dict[int, complex]:
     """The centre of each label that fits beside its point, inside the frame and clear of the rest.
 
@@ -62,7 +61,7 @@ def place_labels(
             size.real * size.imag
         )
         best = np.argmin(np.where(taken, np.inf, covered))
-        if not taken[best] and (covered[best] <= _MOST_COVERED or len(centres) < _LEADING):
+        if not taken[best] and (covered[best] <= _MOST_COVERED or len(centres) < leading):
             centres[point] = complex(spots[best])
             sizes.append(size)
     return centres

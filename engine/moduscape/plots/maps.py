@@ -8,22 +8,27 @@ import plotly.graph_objects as go
 from moduscape.analysis.findings import Findings
 from moduscape.core.arrays import Array
 from moduscape.core.details import NodeMap
-from moduscape.plots.labels import spaced_labels
+from moduscape.plots.labels import name_labels
 from moduscape.plots.style import (
     FAINT,
     GREY,
     INK,
     LEGEND_BELOW,
     PALETTE,
+    all_plain,
     cluster_colour,
     coloured_clusters,
+    numbered_colour,
     plain,
     plane,
     value_scale,
+    view_of,
 )
 
 _MOST_SVG_POINTS = 3500
-_MOST_DRAWN_POINTS = 60_000
+_MOST_DRAWN_POINTS = 30_000
+_FEW_POINTS = 200
+_OTHERS = "rgba(135, 143, 155, 0.35)"
 
 
 def cluster_map(
@@ -39,28 +44,32 @@ def cluster_map(
 ) -> go.Figure:
     """Each point's customdata is its node. `vector` keeps large maps out of WebGL, for export."""
     dataset = findings.dataset
-    scatter = go.Scatter if vector or dataset.size <= _MOST_SVG_POINTS else go.Scattergl
+    kind = "scatter" if vector or dataset.size <= _MOST_SVG_POINTS else "scattergl"
     size = float(np.clip(180 / np.sqrt(dataset.size), 3, 11))
     symbols = findings.node_table["symbol"].to_numpy()
 
-    def points(nodes: Array, name: str, legend: bool = False, **marker: Any) -> Any:
-        nodes = nodes[:: len(nodes) // _MOST_DRAWN_POINTS + 1].astype(np.int32)
+    def points(nodes: Array, name: str, legend: bool = False, **marker: Any) -> dict[str, Any]:
+        step = min(thinning(dataset.size), len(nodes) // _FEW_POINTS + 1)
+        nodes = nodes[::step].astype(np.int32)
         if marker.get("coloraxis"):
-            marker["color"] = dataset.values[by_value or ""][nodes]
+            marker["color"] = dataset.values[by_value or ""][nodes].astype(np.float32)
         x, y = node_map.positions[nodes].T
-        return scatter(
-            x=x,
-            y=y,
-            mode="markers",
-            marker={"size": size, **marker},
-            customdata=nodes,
-            text=np.array([plain(symbol) for symbol in symbols[nodes]], object),
-            name=plain(name, 32),
-            showlegend=legend,
-            hovertemplate="<b>%{text}</b><br>%{fullData.name}<extra></extra>",
-        )
+        # A dict, since a trace object would be validated and copied twice.
+        return {
+            "type": kind,
+            "x": x,
+            "y": y,
+            "mode": "markers",
+            "marker": {"size": size, **marker},
+            "customdata": nodes,
+            "text": all_plain(symbols[nodes]),
+            "name": plain(name, 32),
+            "showlegend": legend,
+            "hovertemplate": "<b>%{text}</b><br>%{fullData.name}<extra></extra>",
+        }
 
     layout: dict[str, Any] = {"showlegend": True, "legend": LEGEND_BELOW, "dragmode": "pan"}
+    view = view_of(node_map.positions @ (1, 1j))
     if by_value:
         known = np.isfinite(dataset.values[by_value])
         traces = [
@@ -74,7 +83,7 @@ def cluster_map(
             points(nodes, name, legend, color=colour) for nodes, name, colour, legend in groups
         ]
         if not by_class and not _has_legend(findings):
-            layout["annotations"] = _labels(findings, node_map, chosen)
+            layout["annotations"] = _labels(findings, node_map, chosen, view)
     if chosen is not None:
         ring: dict[str, Any] = {
             "color": "rgba(0,0,0,0)",
@@ -85,14 +94,28 @@ def cluster_map(
     if marked is not None:
         look: dict[str, Any] = {"symbol": "diamond-open", "color": INK, "line": {"width": 2}}
         traces.append(points(marked, "Selected", size=size + 7, **look))
-    return plane(traces, height, **layout)
+    return plane(traces, height, view, **layout)
 
 
-def draft_map(node_map: NodeMap) -> go.Figure:
-    """A map that is still moving, before there are clusters to colour it by."""
-    x, y = node_map.positions[:: len(node_map.positions) // _MOST_SVG_POINTS + 1].T
-    marker = {"size": 5, "color": GREY}
-    return plane([go.Scatter(x=x, y=y, mode="markers", marker=marker, hoverinfo="skip")], 480)
+def thinning(size: int) -> int:
+    """Of a large group, a map of this many nodes draws one in so many."""
+    return -(-size // _MOST_DRAWN_POINTS)
+
+
+def sketch(positions: Array, numbers: Array | None = None, height: int = 340) -> go.Figure:
+    """A light map, of a sample and without names. `numbers` gives each node's cluster, or -1."""
+    drawn = np.arange(0, len(positions), len(positions) // _MOST_SVG_POINTS + 1)
+    colours = np.full(len(drawn), GREY)
+    if numbers is not None:
+        colours = np.array(list(map(numbered_colour, numbers[drawn].tolist())))
+    size = float(np.clip(140 / np.sqrt(len(drawn)), 3, 9))
+    traces = []
+    for colour in (FAINT, GREY, *PALETTE):
+        if colour in colours:
+            x, y = positions[drawn[colours == colour]].astype(np.float32).T
+            marker = {"color": colour, "size": size}
+            traces.append(go.Scatter(x=x, y=y, mode="markers", marker=marker, hoverinfo="skip"))
+    return plane(traces, height)
 
 
 _Group = tuple[Array, str, str, bool]
@@ -109,7 +132,7 @@ def _clusters(findings: Findings, chosen: int | None) -> list[_Group]:
     rest = shown < 0
     groups = [
         (np.flatnonzero(rest & (clustering.labels < 0)), "In no cluster", FAINT, True),
-        (np.flatnonzero(rest & (clustering.labels >= 0)), "Other clusters", GREY, True),
+        (np.flatnonzero(rest & (clustering.labels >= 0)), "Other clusters", _OTHERS, True),
     ]
     groups += [
         (np.flatnonzero(shown == c), findings.names[c], cluster_colour(c), _has_legend(findings))
@@ -123,13 +146,14 @@ def _has_legend(findings: Findings) -> bool:
     return findings.clustering.count <= len(PALETTE)
 
 
-def _labels(findings: Findings, node_map: NodeMap, chosen: int | None) -> list[dict[str, Any]]:
-    clusters = [*([] if chosen is None else [chosen]), *coloured_clusters(findings.significant)]
+def _labels(
+    findings: Findings, node_map: NodeMap, chosen: int | None, view: Array
+) -> list[dict[str, Any]]:
+    leading = coloured_clusters(findings.significant).tolist()
+    clusters = list(dict.fromkeys(leading if chosen is None else [chosen, *leading]))
     middles = [np.median(node_map.positions[findings.clustering.members(c)], 0) for c in clusters]
-    places = np.reshape(middles, (-1, 2)) @ (1, 1j)
     names = [findings.names[cluster] for cluster in clusters]
-    labels = spaced_labels(places, names, np.ptp(node_map.positions[:, 1]))
-    return [{**label, "yshift": -5} for label in labels]
+    return name_labels(names, np.reshape(middles, (-1, 2)) @ (1, 1j), 0, view)
 
 
 def _classes(findings: Findings) -> list[_Group]:

@@ -9,23 +9,23 @@ from plotly.colors import sample_colorscale
 from moduscape.analysis.findings import Findings, value_column
 from moduscape.analysis.layouts import Discs
 from moduscape.core.arrays import Array, row_sizes
-from moduscape.plots.labels import spaced_labels
+from moduscape.plots.labels import name_labels
 from moduscape.plots.style import (
     FAINT,
     GREY,
     INK,
-    PALETTE,
+    MOST_COLOURED,
+    all_plain,
     cluster_colour,
     coloured_clusters,
-    plain,
     plane,
     strokes,
     value_scale,
+    view_of,
 )
 
 _MOST_LINKS = 150
 _MOST_SPOKES = 10
-_LABEL_CANDIDATES = 48
 _SHADES = 11
 
 
@@ -46,18 +46,22 @@ def overview(
         colours = np.where(findings.significant[:count], GREY, FAINT).astype(object)
         for cluster in coloured_clusters(findings.significant[:count]):
             colours[cluster] = cluster_colour(cluster)
+    # Lines lie under the discs, where they cross no name.
     traces = [strokes(discs.centres[_strongest_links(discs)], line={"color": GREY, "width": 0.7})]
-    for colour in dict.fromkeys(colours):
-        traces.append(_filled(discs, np.flatnonzero(colours == colour), colour, 0))
-    if chosen is not None and chosen < count:
+    if chosen is not None and chosen >= count:
+        chosen = None
+    if chosen is not None:
         links = discs.links[[chosen]]
         linked = discs.centres[links.indices[np.argsort(-links.data)[:_MOST_SPOKES]]]
         spokes = np.column_stack([linked, np.full(len(linked), discs.centres[chosen])])
         traces.append(strokes(spokes, line={"color": cluster_colour(chosen), "width": 1}))
-        colour = colours[chosen] if by_value else cluster_colour(chosen)
-        traces.append(_filled(discs, np.array([chosen]), colour, 2.5))
+        colours[chosen] = colours[chosen] if by_value else cluster_colour(chosen)
+    for colour in dict.fromkeys(colours):
+        traces.append(_filled(discs, np.flatnonzero(colours == colour), colour, 0))
+    if chosen is not None:
+        traces.append(_filled(discs, np.array([chosen]), colours[chosen], 3))
     sizes = findings.clustering.sizes
-    hovers = [f"{plain(findings.names[c])} · {sizes[c]} members" for c in range(count)]
+    hovers = all_plain(f"{findings.names[c]} · {sizes[c]} members" for c in range(count))
     traces.append(
         go.Scatter(
             x=discs.centres.real.astype(np.float32),
@@ -65,16 +69,18 @@ def overview(
             mode="markers",
             marker=centres,
             customdata=np.arange(count, dtype=np.int32),
-            text=np.array(hovers, object),
+            text=hovers,
             hovertemplate="%{text}<extra></extra>",
             selected={"marker": {"opacity": 0}},
         )
     )
-    return plane(traces, height, annotations=_labels(findings, chosen), hoverdistance=60, **layout)
+    view = view_of(discs.centres, discs.radii)
+    labels = _labels(findings, chosen, colours, view)
+    return plane(traces, height, view, annotations=labels, hoverdistance=60, **layout)
 
 
 def _filled(discs: Discs, clusters: Array, colour: str, outline: float) -> go.Scatter:
-    corners = 11 if len(clusters) > 4 * len(PALETTE) else 48
+    corners = 11 if len(clusters) > MOST_COLOURED else 48
     circle = np.exp(2j * np.pi * np.linspace(0, 1, corners))
     outlines = discs.centres[clusters, None] + discs.radii[clusters, None] * circle
     return strokes(outlines, fill="toself", fillcolor=colour, line={"width": outline, "color": INK})
@@ -96,11 +102,13 @@ def _value_colours(means: Array, axis: dict[str, Any]) -> Array:
     return colours
 
 
-def _labels(findings: Findings, chosen: int | None) -> list[dict[str, Any]]:
-    """The chosen cluster's name, then the largest ones' wherever there is room."""
+def _labels(
+    findings: Findings, chosen: int | None, colours: Array, view: Array
+) -> list[dict[str, Any]]:
+    """The chosen cluster's name, then the leading ones' wherever there is room."""
     discs = findings.discs
-    wanted = [*([] if chosen is None else [chosen]), *findings.ranking[:_LABEL_CANDIDATES]]
-    clusters = [cluster for cluster in wanted if cluster < len(discs.radii)]
-    span = 2 * np.max(abs(discs.centres) + discs.radii)
-    places = (discs.centres - 1j * discs.radii)[clusters]
-    return spaced_labels(places, [findings.names[cluster] for cluster in clusters], span)
+    leading = findings.ranking[findings.ranking < len(discs.radii)][:MOST_COLOURED].tolist()
+    clusters = list(dict.fromkeys(leading if chosen is None else [chosen, *leading]))
+    names = [findings.names[cluster] for cluster in clusters]
+    places, radii = discs.centres[clusters], discs.radii[clusters]
+    return name_labels(names, places, radii, view, colours[clusters].tolist())

@@ -2,10 +2,12 @@
 
 import html
 import textwrap
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb, unlabel_rgb
 
 from moduscape.core.arrays import Array
 
@@ -18,6 +20,8 @@ ACCENT = "#0F8B8D"
 GREY = "rgba(135, 143, 155, 0.5)"
 FAINT = "rgba(135, 143, 155, 0.2)"
 INK = "rgb(120, 128, 140)"
+DARK_INK = "#1C2430"
+MOST_COLOURED = 4 * len(PALETTE)
 _BLUE_TO_RED = [[0, "rgb(33, 102, 172)"], [0.5, "rgb(214, 216, 220)"], [1, "rgb(178, 24, 43)"]]
 HIDDEN_AXIS = {"visible": False}
 LEGEND_BELOW = {"orientation": "h", "yanchor": "top", "y": 0, "itemsizing": "constant"}
@@ -29,13 +33,42 @@ def cluster_colour(cluster: int) -> str:
 
 def coloured_clusters(significant: Array) -> Array:
     """The largest significant ones. More would make the colours meaningless."""
-    return np.flatnonzero(significant)[: 4 * len(PALETTE)]
+    return np.flatnonzero(significant)[:MOST_COLOURED]
+
+
+def numbered_colour(number: int) -> str:
+    """Where significance is not known: for a cluster's position, or -1 for none."""
+    return FAINT if number < 0 else cluster_colour(number) if number < MOST_COLOURED else GREY
+
+
+def translucent(colour: str, opacity: float) -> str:
+    """Of a hex colour. The others here are translucent already."""
+    if not colour.startswith("#"):
+        return colour
+    return "rgba({}, {}, {}, {:.3f})".format(*bytes.fromhex(colour[1:]), opacity)
+
+
+def ink_on(fill: str) -> str | None:
+    """The colour of text on this one. None where the page shows through, and so decides."""
+    if fill.startswith("rgba"):
+        return None
+    channels = hex_to_rgb(fill) if fill.startswith("#") else unlabel_rgb(fill)
+    return "white" if np.dot(channels, (0.299, 0.587, 0.114)) < 135 else DARK_INK
 
 
 def plain(text: str, width: int | None = None, lines: int = 1) -> str:
     """Users' text as text: Plotly would render its tags, and MathJax its dollars."""
     wrapped = textwrap.wrap(text, width, max_lines=lines, placeholder="…") if width else [text]
-    return "<br>".join(html.escape(line, quote=False).replace("$", "&#36;") for line in wrapped)
+    return "<br>".join(map(_escaped, wrapped))
+
+
+def all_plain(texts: Iterable[str]) -> Array:
+    """For thousands at once."""
+    return np.array(list(map(_escaped, texts)), object)
+
+
+def _escaped(text: str) -> str:
+    return html.escape(text, quote=False).replace("$", "&#36;")
 
 
 def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
@@ -44,10 +77,21 @@ def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
     return go.Figure(traces, {**defaults, **layout})
 
 
-def plane(traces: list[Any], height: int, **layout: Any) -> go.Figure:
-    """A picture without axes, in which a circle stays round."""
-    axes = {"xaxis": HIDDEN_AXIS, "yaxis": {**HIDDEN_AXIS, "scaleanchor": "x"}}
+def plane(traces: list[Any], height: int, view: Array | None = None, **layout: Any) -> go.Figure:
+    """A picture without axes, in which a circle stays round. `view` is from `view_of`."""
+    axes: dict[str, Any] = {"xaxis": {**HIDDEN_AXIS}, "yaxis": {**HIDDEN_AXIS, "scaleanchor": "x"}}
+    if view is not None:
+        axes["xaxis"]["range"], axes["yaxis"]["range"] = view.real.tolist(), view.imag.tolist()
     return figure(traces, height, **{**axes, **layout})
+
+
+def view_of(places: Array, radii: Array | float = 0, margin: float = 0.04) -> Array:
+    """The lower left and upper right corners of a square around discs at complex places."""
+    both = np.array([places.real, places.imag], float)
+    low, high = (both - radii).min(axis=1), (both + radii).max(axis=1)
+    reach = (np.max(high - low) or 1) * (0.5 + margin)
+    corners: Array = complex(*(low + high) / 2) + reach * np.array([-1 - 1j, 1 + 1j])
+    return corners
 
 
 def strokes(paths: Array, **style: Any) -> go.Scatter:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from moduscape.plots.style import ACCENT, GREY, INK, PALETTE, colour_bar, figure, plain
+from moduscape.plots.style import ACCENT, GREY, INK, PALETTE, colour_bar, figure, plain, translucent
 
 _HEIGHT = 420
 _LEGEND = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
@@ -26,7 +26,7 @@ def _line(table: pd.DataFrame, settings: list[str], score: str) -> go.Figure:
         y=[*(mean + spread), *(mean - spread)[::-1]],
         mode="lines",
         fill="toself",
-        fillcolor="rgba(15, 139, 141, 0.18)",
+        fillcolor=translucent(ACCENT, 0.18),
         line={"width": 0},
         name="± SD over seeds",
         hoverinfo="skip",

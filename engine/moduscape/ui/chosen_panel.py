@@ -1,5 +1,6 @@
 """The chosen cluster or protein, close up."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
@@ -14,18 +15,19 @@ from moduscape.plots.enrichment import term_bars
 from moduscape.plots.network import MOST_DRAWN_NODES, cluster_network, partner_network
 from moduscape.ui.result_panel import Q_HELP
 from moduscape.ui.selection import Selection
-from moduscape.ui.widgets import chart, literal, table_height, value_columns
+from moduscape.ui.widgets import chart, literal, long_table, value_columns
 from moduscape.ui.workspace import Workspace
 
 _MOST_BUTTONS = 6
 _SMALLEST_SHOWN_Q = 1e-10
+_MARKS = (("new", "◆"), ("hit", "✓"))
 _MEMBER_COLUMNS: dict[str, Any] = {
     "symbol": "Name",
     "description": "Description",
     "class": "True class",
     "partners": st.column_config.NumberColumn("Partners", help="Inside this cluster."),
-    "new": st.column_config.CheckboxColumn("New", help="Not in the matching known complex."),
-    "hit": st.column_config.CheckboxColumn("Hit", help="In your list, unlike a linker."),
+    "new": st.column_config.TextColumn("New", help="◆ Not in the matching known complex."),
+    "hit": st.column_config.TextColumn("Hit", help="✓ In your list, unlike a linker."),
     "node": "As written",
 }
 
@@ -51,7 +53,7 @@ def _show_cluster(
     with st.container(gap="xsmall"):
         if findings.reference and "new" in members:
             new = members["symbol"][members["new"]].tolist()
-            listed = f": {literal(', '.join(new[:12]))}{'…' * (len(new) > 12)} (◆)" if new else ""
+            listed = f": {literal(', '.join(new[:6]))}{'…' * (len(new) > 6)} (◆)" if new else ""
             st.caption(
                 f"Matches the known *{literal(row['known_complex'])}* "
                 f"(overlap {row['overlap']:.2f}), with {counted(len(new), 'new member')}{listed}.",
@@ -69,7 +71,7 @@ def _show_cluster(
             )
     if findings.dataset.adjacency is not None:
         chart(
-            cluster_network(findings, cluster, by_value=by_value, marked=focus.node, height=440),
+            cluster_network(findings, cluster, by_value=by_value, marked=focus.node, height=420),
             "subnetwork",
             "The cluster's members and the edges between them",
             lambda nodes: workspace.select(replace(focus, node=nodes[0])),
@@ -89,10 +91,9 @@ def _show_cluster(
 
 def _badges(findings: Findings, cluster: int) -> str:
     row = findings.cluster_table.iloc[cluster]
-    badges = [
-        f":gray-badge[Cluster {cluster + 1}]",
-        f":gray-badge[{counted(row['size'], 'member')}]",
-    ]
+    numbered = f"Cluster {cluster + 1}"
+    badges = [] if row["name"] == numbered else [f":gray-badge[{numbered}]"]
+    badges.append(f":gray-badge[{counted(row['size'], 'member')}]")
     if "density" in row:
         badges.append(f":gray-badge[density {row['density']:.2f}]")
     if "stability" in row:
@@ -107,12 +108,11 @@ def _badges(findings: Findings, cluster: int) -> str:
 def _show_members(findings: Findings, members: pd.DataFrame) -> None:
     hidden = ["node"] if members["node"].equals(members["symbol"]) else []
     hidden += [] if members["description"].any() else ["description"]
-    st.dataframe(
-        members.drop(columns=hidden),
-        hide_index=True,
+    marks = {name: members[name].map({True: m, False: ""}) for name, m in _MARKS if name in members}
+    long_table(
+        members.assign(**marks).drop(columns=hidden),
+        280,
         column_config=_MEMBER_COLUMNS | value_columns(findings.dataset.values),
-        height=table_height(len(members), 280),
-        placeholder="",
         alt="The cluster's members",
     )
 
@@ -140,19 +140,20 @@ def _introduce(findings: Findings, node: int) -> None:
 
 def _show_partners(workspace: Workspace, node: int) -> None:
     findings = workspace.findings()
-    groups = findings.partners(node).groupby("cluster")["symbol"].agg(["size", ", ".join])
-    groups = groups.set_axis(["Count", "Partners"], axis=1).sort_values("Count", ascending=False)
-    groups = pd.concat([groups[groups.index > 0], groups[groups.index == 0]])
+    partners, by_cluster = findings.partners(node), defaultdict(list)
+    for number, symbol in zip(
+        partners["cluster"].tolist(), partners["symbol"].tolist(), strict=True
+    ):
+        by_cluster[number].append(symbol)
+    numbers = sorted(by_cluster, key=lambda number: (number == 0, -len(by_cluster[number]), number))
     names = ["In no cluster", *findings.names]
-    groups.insert(0, "Cluster", [names[number] for number in groups.index])
+    rows = [(names[n], len(by_cluster[n]), ", ".join(by_cluster[n])) for n in numbers]
     st.subheader(
         f"Partners of {literal(findings.node_table['symbol'][node])}, by cluster", anchor=False
     )
-    leading = groups[groups.index > 0]["Count"].items()
-    _cluster_buttons(
-        workspace, "Open", {number - 1: str(count) for number, count in leading}, Selection()
-    )
-    st.dataframe(groups, hide_index=True, height=table_height(len(groups), 320))
+    counts = {number - 1: str(len(by_cluster[number])) for number in numbers if number}
+    _cluster_buttons(workspace, "Open", counts, Selection())
+    long_table(pd.DataFrame(rows, columns=["Cluster", "Count", "Partners"]), 320)
 
 
 def _cluster_buttons(

@@ -1,4 +1,4 @@
-"""Tables of clusters."""
+"""Clusters by name: in tables, and in a list to choose from."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,18 +8,51 @@ import pandas as pd
 import streamlit as st
 
 from moduscape.analysis.findings import Findings, value_column
+from moduscape.core.arrays import Array
 from moduscape.core.words import counted
 from moduscape.plots.style import GREY, cluster_colour, coloured_clusters
 from moduscape.ui.result_panel import Q_HELP
 from moduscape.ui.selection import NOTHING, Selection
-from moduscape.ui.widgets import page_file, table_height, value_columns
+from moduscape.ui.widgets import bound, page_file, table_height, value_columns
 from moduscape.ui.workspace import Workspace
 
 _LEADING = 13
+# More would be megabytes at every click. The search finds the others.
+_MOST_LISTED = 5000
 _DISC = (
     "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 20 20'>"
     "<circle cx='10' cy='10' r='6' fill='{}' stroke='{}'/></svg>"
 )
+
+
+def named_findings(workspace: Workspace) -> Findings:
+    """The findings, once their slow parts are worked out behind a spinner."""
+    with st.spinner("Naming the clusters", show_time=True):
+        findings = workspace.findings()
+        _ = findings.cluster_table, findings.node_table, findings.ranking
+    return findings
+
+
+def choose_cluster(workspace: Workspace) -> int:
+    """For a result that has clusters. The choice holds on every page."""
+    findings, chosen = workspace.findings(), workspace.focus.cluster
+    cluster = int(findings.ranking[0]) if chosen is None else chosen
+    sizes = findings.clustering.sizes
+
+    def title(position: int) -> str:
+        doubt = "" if findings.significant[position] else ", could be chance"
+        return f"{findings.names[position]} · {sizes[position]:,} members{doubt}"
+
+    bound(
+        st.selectbox,
+        "Cluster",
+        cluster,
+        lambda new: workspace.select(Selection(cluster=new)),
+        key="cluster",
+        options=_listed(findings.ranking, cluster).tolist(),
+        format_func=title,
+    )
+    return cluster
 
 
 def show_leading_clusters(findings: Findings) -> None:
@@ -27,7 +60,7 @@ def show_leading_clusters(findings: Findings) -> None:
         table = _with_discs(findings, findings.ranking[:_LEADING], None)
         shown = [column for column in ("disc", "name", "size", "density") if column in table]
         st.dataframe(table[shown], hide_index=True, column_config=_columns(), height="content")
-        st.page_link(page_file("explore"), label="Explore", icon=":material/arrow_forward:")
+        st.page_link(page_file("explore"), label="Explore them", icon=":material/arrow_forward:")
 
 
 def show_cluster_table(workspace: Workspace, by_value: str | None) -> None:
@@ -41,6 +74,7 @@ def show_cluster_table(workspace: Workspace, by_value: str | None) -> None:
             touched = f"{counted(len(focus.region), 'node')} in {counted(len(clusters), 'cluster')}"
             st.markdown(f"The lasso holds {touched}.", width="stretch")
             st.button("Show all", on_click=workspace.select, args=(NOTHING,), size="small")
+    count, clusters = len(clusters), _listed(clusters, focus.cluster)
 
     def pick() -> None:
         picked = st.session_state.clusters["selection"]
@@ -51,6 +85,7 @@ def show_cluster_table(workspace: Workspace, by_value: str | None) -> None:
 
     table = _with_discs(findings, clusters, focus.cluster)
     first = ["disc", "name", "size", *([value_column(by_value)] if by_value else [])]
+    last = [column for column in ("q", "cluster") if column in table]
     rows = np.flatnonzero(clusters == focus.cluster).tolist()
     if st.session_state.get("clusters", {}).get("selection", {}).get("rows") != rows:
         st.session_state.clusters = {"selection": {"rows": rows, "cells": []}}
@@ -61,14 +96,21 @@ def show_cluster_table(workspace: Workspace, by_value: str | None) -> None:
         height=table_height(len(table), 480),
         placeholder="",
         column_config=_columns() | value_columns(workspace.dataset.values, "Mean "),
-        column_order=[*first, *table.columns.drop([*first, "cluster"]), "cluster"],
+        column_order=[*first, *table.columns.drop([*first, *last]), *last],
         on_select=pick,
         selection_mode=["single-row", "single-cell"],
         alt="Every cluster; click one to open it",
     )
+    if len(clusters) < count:
+        st.caption(f"The first {_MOST_LISTED:,} of {count:,} clusters. Export has them all.")
 
 
-def _with_discs(findings: Findings, clusters: Any, chosen: int | None) -> pd.DataFrame:
+def _listed(clusters: Array, chosen: int | None) -> Array:
+    listed: Array = clusters[(np.arange(len(clusters)) < _MOST_LISTED) | (clusters == chosen)]
+    return listed
+
+
+def _with_discs(findings: Findings, clusters: Array, chosen: int | None) -> pd.DataFrame:
     """Each cluster in its colour. A hollow disc marks one that could be chance."""
     coloured = {*coloured_clusters(findings.significant).tolist(), chosen}
 
@@ -76,7 +118,7 @@ def _with_discs(findings: Findings, clusters: Any, chosen: int | None) -> pd.Dat
         colour = (cluster_colour(cluster) if cluster in coloured else GREY).replace("#", "%23")
         return _DISC.format(colour if findings.significant[cluster] else "none", colour)
 
-    discs = list(map(disc, clusters.tolist()))
+    discs = pd.Categorical(list(map(disc, clusters.tolist())))
     return findings.cluster_table.iloc[clusters].assign(disc=discs)
 
 
@@ -84,7 +126,7 @@ def _columns() -> dict[str, Any]:
     config = st.column_config
     return {
         "disc": config.ImageColumn("", width=34, help="Hollow: could be chance."),
-        "name": config.TextColumn("Name", width=230),
+        "name": config.TextColumn("Name", width=270),
         "size": config.NumberColumn("Size"),
         "density": config.NumberColumn("Density", format="%.2f", help="Its share of linked pairs."),
         "q": config.NumberColumn("q", format="%.2g", help=Q_HELP),

@@ -11,13 +11,14 @@ from moduscape.core.arrays import Array
 from moduscape.core.clustering import Clustering
 from moduscape.core.details import Curves, Embedding
 from moduscape.core.words import counted
-from moduscape.plots.comparison import flows, overlaid_curves, small_map
+from moduscape.plots.comparison import flows, overlaid_curves
+from moduscape.plots.maps import sketch
 from moduscape.runs.history import Summary
 from moduscape.runs.run import Run
 from moduscape.studies.attachments import findings_of, knowledge_of
 from moduscape.ui.history_panel import load_run
 from moduscape.ui.progress import watch
-from moduscape.ui.widgets import chart, literal, remembered, table_height
+from moduscape.ui.widgets import chart, literal, long_table, segments
 from moduscape.ui.workspace import Workspace
 
 _MOST_RUNS = 4
@@ -30,7 +31,7 @@ _AGREEMENT = (
 
 def show_comparison(workspace: Workspace, chosen: list[Summary]) -> None:
     if not 2 <= len(chosen) <= _MOST_RUNS or len({s.dataset_key for s in chosen}) > 1:
-        st.info(f"Tick two to {_MOST_RUNS} runs of one dataset to compare them.")
+        st.info(f"Tick 2 to {_MOST_RUNS} runs of one dataset to see them side by side.")
         return
     loaded = workspace.view.get("compared", {})
     loaded = {s.id: loaded.get(s.id) or load_run(workspace, s) for s in chosen}
@@ -52,35 +53,16 @@ def show_comparison(workspace: Workspace, chosen: list[Summary]) -> None:
     curves = {t: c for t, r in zip(titles, runs, strict=True) if (c := r.clustering.detail(Curves))}
     if losses := list(dict.fromkeys(name for each in curves.values() for name in each.losses)):
         with st.card("Losses", caption="Only runs of one method minimise the same thing."):
-            loss = remembered(
-                st.segmented_control,
-                "Loss",
-                workspace.view,
-                "loss",
-                losses[0],
-                options=losses,
-                required=True,
-                label_visibility="collapsed",
-            )
+            loss = segments("Loss", workspace.view, "loss", losses)
             chart(overlaid_curves(curves, loss), "curves", "The runs' losses by epoch")
 
 
 def _show_maps(
     workspace: Workspace, runs: list[Run], titles: list[str], numbers: list[Array]
 ) -> None:
+    embedded = any(run.clustering.detail(Embedding) for run in runs)
     own = (
-        any(run.clustering.detail(Embedding) for run in runs)
-        and remembered(
-            st.segmented_control,
-            "Coordinates",
-            workspace.view,
-            "coordinates",
-            _SHARED,
-            options=[_SHARED, _OWN],
-            required=True,
-            label_visibility="collapsed",
-        )
-        == _OWN
+        embedded and segments("Coordinates", workspace.view, "coordinates", [_SHARED, _OWN]) == _OWN
     )
     # Without its embedding, a run is mapped by its data.
     shared = replace(runs[0], clustering=Clustering(runs[0].clustering.membership), attachments={})
@@ -94,7 +76,7 @@ def _show_maps(
             node_map = maps[place if own else 0]
             if node_map and node_map.progress == 1:
                 colours = np.append(numbers[place], -1)[runs[place].clustering.labels]
-                chart(small_map(node_map.positions, colours), f"map-{place}", "One run's clusters")
+                chart(sketch(node_map.positions, colours), f"map-{place}", "One run's clusters")
             else:
                 st.skeleton(height=340)
 
@@ -113,4 +95,4 @@ def _show_agreement(workspace: Workspace, runs: list[Run], titles: list[str]) ->
             workspace.view["named"] = first, findings_of(first, knowledge_of(first)).names
         names = np.array(workspace.view["named"][1], object)[common]
         table = pd.DataFrame({"Name": names, "Size": first.clustering.sizes[common]})
-        st.dataframe(table, hide_index=True, height=table_height(len(table), 280))
+        long_table(table, 280)

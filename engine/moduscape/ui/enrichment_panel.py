@@ -9,8 +9,8 @@ from moduscape.analysis.enrichment import Enrichment
 from moduscape.core.arrays import incidence
 from moduscape.core.evidence import MAX_Q
 from moduscape.plots.enrichment import power_of_ten, term_bars, term_bubbles, term_dots
-from moduscape.ui.selection import Selection
-from moduscape.ui.widgets import bound, chart, literal, remembered
+from moduscape.ui.cluster_list import choose_cluster, named_findings
+from moduscape.ui.widgets import chart, literal, long_table, remembered, segments
 from moduscape.ui.workspace import Workspace
 
 _DOT_CLUSTERS = 15
@@ -45,37 +45,14 @@ def explain_missing_annotations(workspace: Workspace) -> None:
 
 
 def show_enrichment(workspace: Workspace) -> None:
-    findings = workspace.findings()
-    enrichment, ranking = findings.enrichment, findings.ranking.tolist()
+    findings = named_findings(workspace)
+    enrichment, ranking = findings.enrichment, findings.ranking[:_DOT_CLUSTERS].tolist()
     if not enrichment or not ranking:
         st.info("There are no clusters to test. Other settings on the Cluster page may find some.")
         return
-    cluster = ranking[0] if workspace.focus.cluster is None else workspace.focus.cluster
-    sizes = findings.clustering.sizes
-
-    def title(position: int) -> str:
-        doubt = "" if findings.significant[position] else ", could be chance"
-        return f"{findings.names[position]} · {sizes[position]} members{doubt}"
-
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        bound(
-            st.selectbox,
-            "Cluster",
-            cluster,
-            lambda new: workspace.select(Selection(cluster=new)),
-            key="enriched",
-            options=ranking,
-            format_func=title,
-        )
-        view = remembered(
-            st.segmented_control,
-            "View",
-            workspace.view,
-            "enrichment",
-            _BARS,
-            options=[_BARS, _BUBBLES, _DOTS],
-            required=True,
-        )
+        cluster = choose_cluster(workspace)
+        view = segments("View", workspace.view, "enrichment", [_BARS, _BUBBLES, _DOTS])
     if view == _DOTS:
         clusters = list(dict.fromkeys([cluster, *ranking]))[:_DOT_CLUSTERS]
         with st.card("The leading clusters' best terms", caption="Larger dots cover more members."):
@@ -105,7 +82,7 @@ def _show_terms(
         advice = " In so small a background little can stand out; try the genome, at the side."
         st.info(f"No term is enriched in {literal(name)} at q ≤ {MAX_Q}.{advice * small}")
     elif view == _BARS:
-        caption = "Labels: members with the term / proteins of the background with it."
+        caption = "Longer is surer. 8/10 means that it holds 8 of the 10 proteins with that term."
         with st.card(literal(name), caption=caption, height="content"):
             chart(term_bars(best, cluster, most=12), "bars", "The most enriched terms")
     else:
@@ -129,4 +106,4 @@ def _show_captions(workspace: Workspace, enrichment: Enrichment) -> None:
 def _show_table(terms: pd.DataFrame, unfolded: bool) -> None:
     columns = {**_COLUMNS, **({"folded_under": "Repeats"} if unfolded else {})}
     as_text = {name: terms[f"neg_log10_{name}"].map(power_of_ten) for name in ("p", "q")}
-    st.dataframe(terms.assign(**as_text)[list(columns)], hide_index=True, column_config=columns)
+    long_table(terms.assign(**as_text)[list(columns)], 400, column_config=columns)

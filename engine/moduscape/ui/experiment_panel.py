@@ -7,13 +7,13 @@ import streamlit as st
 
 from moduscape.analysis.effects import verdict
 from moduscape.core.words import counted
-from moduscape.plots.comparison import small_map
+from moduscape.plots.maps import sketch
 from moduscape.plots.sweeps import experiment_figure
 from moduscape.studies.batch import Batch
 from moduscape.studies.experiments import EXPERIMENTS, Experiment
 from moduscape.ui.batch_panel import show_batch, start_batch
-from moduscape.ui.result_panel import score_formats
-from moduscape.ui.widgets import chart, literal, problems_shown, remembered
+from moduscape.ui.score_panel import score_columns, score_title
+from moduscape.ui.widgets import chart, literal, problems_shown, remembered, segments
 from moduscape.ui.workspace import Workspace
 
 _QUICK, _FULL = "Quick", "Full"
@@ -35,16 +35,7 @@ def show_experiment(workspace: Workspace) -> None:
     st.header(experiment.title, anchor=False)
     st.markdown(experiment.claim)
     with problems_shown(), st.container(horizontal=True, vertical_alignment="center"):
-        size = remembered(
-            st.segmented_control,
-            "Size",
-            desk,
-            "experiment-size",
-            _QUICK,
-            options=[_QUICK, _FULL],
-            required=True,
-            label_visibility="collapsed",
-        )
+        size = segments("Size", desk, "experiment-size", [_QUICK, _FULL])
         entries = experiment.entries(full=size == _FULL)
         if st.button(f"Compute {counted(len(entries), 'run')}", type="primary"):
             start_batch(workspace, f"experiment {name}", entries)
@@ -57,22 +48,15 @@ def _draw(workspace: Workspace, experiment: Experiment, batch: Batch, table: pd.
     summary = experiment.summary(table)
     scores = [score for score in experiment.scores if score in summary]
     with st.card("Ours beside the paper's", caption="Bars show the SD over seeds."):
-        score = remembered(
-            st.segmented_control,
-            "Score",
-            workspace.desk,
-            "experiment-score",
-            scores[0],
-            options=scores,
-            required=True,
-            label_visibility="collapsed",
+        score = segments(
+            "Score", workspace.desk, "experiment-score", scores, format_func=score_title
         )
         chart(experiment_figure(summary, experiment.keys, score), "experiment", experiment.title)
         for data, rows in table.dropna(subset=score).groupby("data", sort=False):
             st.markdown(f"**{data}.** {literal(verdict(rows, experiment.keys[-1:], score))}")
     if experiment.extras.map:
         _show_maps(batch)
-    st.dataframe(summary, hide_index=True, placeholder="", column_config=score_formats(summary))
+    st.dataframe(summary, hide_index=True, placeholder="", column_config=score_columns(summary))
 
 
 def _show_maps(batch: Batch) -> None:
@@ -85,4 +69,4 @@ def _show_maps(batch: Batch) -> None:
                 classes = pd.factorize(labels, sort=True)[0]
                 with st.container():
                     st.markdown(f"**{request.method}**")
-                    chart(small_map(positions, classes), f"map-{number}", "One method's embedding")
+                    chart(sketch(positions, classes), f"map-{number}", "One method's embedding")

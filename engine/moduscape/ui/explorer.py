@@ -1,14 +1,17 @@
 """The ways into a result: searching for a protein, and the overview."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from moduscape.core.words import counted
-from moduscape.data.genes import find_nodes
+from moduscape.data.files import Upload
+from moduscape.data.proteins.values import attach_values
 from moduscape.plots.overview import overview
-from moduscape.ui.knowledge_panel import add_values
 from moduscape.ui.map_panel import show_map
+from moduscape.ui.search import matching_nodes
 from moduscape.ui.selection import NOTHING, Selection
-from moduscape.ui.widgets import chart, literal, remembered
+from moduscape.ui.widgets import chart, literal, remembered, segments, uploader
 from moduscape.ui.workspace import Workspace
 
 _MOST_OFFERS = 8
@@ -20,7 +23,7 @@ def show_search(workspace: Workspace) -> str | None:
     dataset, genes = workspace.dataset, workspace.knowledge.genes
 
     def search() -> None:
-        found = find_nodes(st.session_state.search, dataset.nodes, genes)
+        found = matching_nodes(workspace, st.session_state.search)
         workspace.select(Selection(node=found[0]) if found else NOTHING)
 
     by_value: str | None = None
@@ -49,16 +52,30 @@ def show_search(workspace: Workspace) -> str | None:
                 width=260,
                 format_func=lambda name: f"Colour by {name or 'cluster'}",
             )
-        add_values(workspace)
+        _add_values(workspace)
     with st.container():
         if query.strip():
             _other_matches(workspace, query)
     return by_value or None
 
 
+def _add_values(workspace: Workspace) -> None:
+    def use_file(file: Upload | None) -> None:
+        if file:
+            before = workspace.dataset.values
+            workspace.use_dataset(attach_values(workspace.dataset, file))
+            workspace.recipe = replace(workspace.recipe, values=file)
+            added = [n for n, v in workspace.dataset.values.items() if v is not before.get(n)]
+            workspace.view["by_value"] = added[0]
+
+    with st.popover("Add your values", icon=":material/palette:"):
+        st.caption("A fold change, say. It colours the proteins and ranks the clusters.")
+        uploader("A table of names and numbers", "values_file", use_file)
+
+
 def _other_matches(workspace: Workspace, query: str) -> None:
     genes, symbols = workspace.knowledge.genes, workspace.findings().node_table["symbol"]
-    found = find_nodes(query, workspace.dataset.nodes, genes)
+    found = matching_nodes(workspace, query)
     if not found:
         if genes and genes.is_official(query.strip()):
             st.warning(f"{literal(query)} is a known gene, but it is not in this network.")
@@ -82,17 +99,7 @@ def _other_matches(workspace: Workspace, query: str) -> None:
 def show_overview(workspace: Workspace, by_value: str | None) -> None:
     findings, focus = workspace.findings(), workspace.focus
     with st.container(border=True):
-        shown = remembered(
-            st.segmented_control,
-            "View",
-            workspace.view,
-            "overview",
-            _DISCS,
-            options=[_DISCS, _MAP],
-            required=True,
-            label_visibility="collapsed",
-        )
-        if shown == _MAP:
+        if segments("View", workspace.view, "overview", [_DISCS, _MAP]) == _MAP:
             show_map(
                 workspace,
                 by_value=by_value,
@@ -102,7 +109,7 @@ def show_overview(workspace: Workspace, by_value: str | None) -> None:
             st.caption("Click a point, or take the lasso from the toolbar.")
         elif findings.clustering.count:
             chart(
-                overview(findings, chosen=focus.cluster, by_value=by_value, height=500),
+                overview(findings, chosen=focus.cluster, by_value=by_value, height=470),
                 "overview",
                 "Each cluster as a disc, with linked ones side by side",
                 lambda clusters: workspace.select(Selection(cluster=clusters[0])),
@@ -111,5 +118,5 @@ def show_overview(workspace: Workspace, by_value: str | None) -> None:
             scope = (
                 f"The {drawn:,} largest clusters" if drawn < count else counted(count, "cluster")
             )
-            faint = " The faintest could be chance." if not findings.significant.all() else ""
-            st.caption(f"{scope}, by size, with linked ones side by side.{faint} Click one.")
+            faint = " The palest could be chance." if not findings.significant.all() else ""
+            st.caption(f"{scope}, with linked ones side by side.{faint} Click one.")

@@ -14,13 +14,6 @@ from moduscape.export.tables import table_bytes
 from moduscape.runs.run import Run
 from moduscape.runs.runfile import EXTENSION
 
-# Streamlit's only copy button belongs to code blocks, and hides until the pointer finds it.
-_AS_PROSE = """<style>
-.st-key-methods code { font-family: inherit; font-size: 1rem; line-height: 1.6; }
-.st-key-methods pre { font-family: inherit; padding-right: 3.5rem; }
-.st-key-methods [data-testid="stCode"] > div { opacity: 1; visibility: visible; }
-</style>"""
-
 
 def show_downloads(run: Run, findings: Findings) -> None:
     def offer(label: str, title: str, extension: str, *, main: bool = False) -> None:
@@ -53,7 +46,6 @@ def show_downloads(run: Run, findings: Findings) -> None:
 
 def show_methods(run: Run, findings: Findings) -> None:
     caption = "What this run did, ready to paste into a paper."
-    st.html(_AS_PROSE)
     with st.card(
         "Methods paragraph", icon=":material/edit_note:", caption=caption, key="methods",
         height="content",

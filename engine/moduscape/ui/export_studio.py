@@ -5,18 +5,15 @@ from pathlib import Path
 import plotly.graph_objects as go
 import streamlit as st
 
-from moduscape.analysis.findings import Findings
-from moduscape.analysis.projections import Technique
-from moduscape.core.details import NodeMap
 from moduscape.core.words import counted
 from moduscape.export.figures import DOUBLE_COLUMN, PNG_DPI, SINGLE_COLUMN, labels_left_out
 from moduscape.export.formats import file_stem
 from moduscape.export.gallery import MAPS, OF_ONE_CLUSTER, Exhibit, exhibits
 from moduscape.runs.run import Run
-from moduscape.ui.progress import watch
-from moduscape.ui.selection import Selection
-from moduscape.ui.widgets import bound, remembered
-from moduscape.ui.workspace import MAP, Workspace
+from moduscape.ui.cluster_list import choose_cluster
+from moduscape.ui.map_panel import await_map
+from moduscape.ui.widgets import remembered, segments
+from moduscape.ui.workspace import Workspace
 
 _COLUMNS = {SINGLE_COLUMN: "Single", DOUBLE_COLUMN: "Double"}
 _BY_CLUSTER = ""
@@ -38,7 +35,7 @@ def show_studio(workspace: Workspace, run: Run) -> None:
     with controls:
         title = remembered(st.selectbox, "Figure", view, "figure", titles[0], options=titles)
     with proof:
-        if title in MAPS and not _map_is_ready(workspace, MAPS[title]):
+        if title in MAPS and not await_map(workspace, MAPS[title]):
             return
     # The run may have gained its map just now.
     exhibit = exhibits(workspace.run or run, findings, cluster)[title]
@@ -46,20 +43,10 @@ def show_studio(workspace: Workspace, run: Run) -> None:
     with controls:
         if title in OF_ONE_CLUSTER and cluster is not None:
             subject = findings.names[cluster]
-            _choose_cluster(workspace, findings, cluster)
+            choose_cluster(workspace)
         figure = _printed_as_chosen(workspace, exhibit)
     with proof:
         _show_proof(figure, file_stem(subject, title), exhibit.caption)
-
-
-def _map_is_ready(workspace: Workspace, technique: Technique) -> bool:
-    workspace.node_map(technique)
-    if workspace.run and workspace.run.attached(technique, NodeMap):
-        return True
-    watch(workspace, MAP)
-    if not workspace.errands.job(MAP):
-        st.button("Draw the map", on_click=workspace.retry_map, args=(technique,))
-    return False
 
 
 def _printed_as_chosen(workspace: Workspace, exhibit: Exhibit) -> go.Figure:
@@ -69,29 +56,20 @@ def _printed_as_chosen(workspace: Workspace, exhibit: Exhibit) -> go.Figure:
             st.selectbox, "Colour by", view, "figure colour", _BY_CLUSTER,
             options=[_BY_CLUSTER, *values], format_func=lambda name: name or "Cluster",
         )  # fmt: skip
-    width = remembered(
-        st.segmented_control, "Column", view, "column", SINGLE_COLUMN, options=list(_COLUMNS),
-        format_func=lambda mm: f"{_COLUMNS[mm]}, {mm} mm", required=True, width="stretch",
+    width = segments(
+        "Width", view, "column", list(_COLUMNS), label_visibility="visible", width="stretch",
+        format_func=lambda mm: f"{_COLUMNS[mm]}, {mm} mm",
     )  # fmt: skip
-    figure = exhibit.printed(width, by_value or None)
+    with st.spinner("Drawing the figure", show_time=True):
+        figure = exhibit.printed(width, by_value or None)
     st.caption(exhibit.caption)
     if missing := labels_left_out(figure):
         st.caption(f":material/info: No room for {counted(missing, 'label')} at this width.")
     return figure
 
 
-def _choose_cluster(workspace: Workspace, findings: Findings, cluster: int) -> None:
-    sizes = findings.clustering.sizes
-    bound(
-        st.selectbox, "Cluster", cluster, lambda new: workspace.select(Selection(cluster=new)),
-        key="drawn", options=findings.ranking.tolist(),
-        format_func=lambda position: f"{findings.names[position]} · {sizes[position]}",
-    )  # fmt: skip
-
-
 def _show_proof(figure: go.Figure, name: str, description: str) -> None:
-    # Streamlit loads Plotly only for a page that has a chart.
-    st.html("<style>.st-key-plotly { display: none; }</style>")
+    # Streamlit loads Plotly only for a page that has a chart. The style sheet hides this one.
     st.plotly_chart(go.Figure(), key="plotly", alt="Not shown")
     data = {"figure": figure.to_json(), "name": name, "description": description, "dpi": PNG_DPI}
     proof = st.components.v2.component("figure_proof", html=_HTML, css=_CSS, js=_JS)

@@ -13,7 +13,7 @@ from moduscape.core.words import counted
 from moduscape.runs import store
 from moduscape.runs.history import Summary
 from moduscape.runs.run import Run
-from moduscape.ui.result_panel import score_formats
+from moduscape.ui.score_panel import score_columns
 from moduscape.ui.widgets import bound, page_file, problems_shown, table_height
 from moduscape.ui.workspace import Workspace
 
@@ -30,6 +30,7 @@ def show_history(workspace: Workspace, summaries: list[Summary]) -> list[Summary
         workspace.view["ticked"] = [ids[row] for row in st.session_state[key]["selection"]["rows"]]
 
     table = summary_table(summaries)
+    table = table.drop(columns=[name for name in ("Name", "Settings") if not table[name].any()])
     st.dataframe(
         table,
         key=key,
@@ -51,9 +52,9 @@ def show_history(workspace: Workspace, summaries: list[Summary]) -> list[Summary
 def summary_table(summaries: Sequence[Summary]) -> pd.DataFrame:
     table = pd.DataFrame(
         {
-            "Run": "📌 " * summary.pinned + (summary.name or summary.method),
-            "Dataset": summary.dataset,
             "Method": summary.method,
+            "Name": "📌 " * summary.pinned + summary.name,
+            "Dataset": summary.dataset,
             "Settings": summary.settings_text
             + " (chosen with the labels)" * summary.tuned_with_labels,
             "seed": summary.seed,
@@ -69,7 +70,7 @@ def summary_table(summaries: Sequence[Summary]) -> pd.DataFrame:
 
 def summary_columns(table: pd.DataFrame) -> dict[str, Any]:
     when = st.column_config.DatetimeColumn(format="distance")
-    return {**score_formats(table), "When": when}
+    return {**score_columns(table), "When": when}
 
 
 def load_run(workspace: Workspace, summary: Summary) -> Run:

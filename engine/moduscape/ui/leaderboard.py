@@ -11,7 +11,7 @@ from moduscape.runs.history import Summary
 from moduscape.runs.run import Request
 from moduscape.ui.history_panel import load_run, summary_columns, summary_table
 from moduscape.ui.progress import watch
-from moduscape.ui.widgets import problems_shown
+from moduscape.ui.widgets import literal, problems_shown
 from moduscape.ui.workspace import Workspace
 
 
@@ -38,7 +38,7 @@ def show_leaderboard(workspace: Workspace, summaries: list[Summary]) -> None:
 
 def _show_table(workspace: Workspace, finished: list[Summary]) -> None:
     finished = sorted(finished, key=lambda s: -next(iter(s.scores.values()), s.coverage))
-    table = summary_table(finished).drop(columns=["Run", "Dataset", "Settings", "When"])
+    table = summary_table(finished).drop(columns=["Name", "Dataset", "Settings", "seed", "When"])
     leader = finished[0]
     if leader.scores:
         key = f"chance {leader.id}"
@@ -53,4 +53,4 @@ def _show_table(workspace: Workspace, finished: list[Summary]) -> None:
     if not leader.scores:
         st.caption("These data have no classes and no known complexes to score against.")
     elif reference and not workspace.dataset.labels:
-        st.text(f"Scored against {reference.title}.")
+        st.caption(f"Scored against {literal(reference.title)}.")

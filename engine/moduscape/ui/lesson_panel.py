@@ -12,24 +12,16 @@ from moduscape.runs.jobs import Task
 from moduscape.studies.lessons import LESSONS, Lesson, compute_lesson, content_key
 from moduscape.studies.lessons.slides import Slide, Worked, slides_of
 from moduscape.ui.progress import watch
-from moduscape.ui.widgets import bound, page_file
+from moduscape.ui.widgets import bound, page_file, show_title
 from moduscape.ui.workspace import Workspace
 
 LESSON = "lesson"
-# For a projector: large text, and charts lettered at full strength.
-_LARGE_TEXT = """<style>
-.st-key-slide :is(p, li, th, td) { font-size: 1.25rem }
-.st-key-slide table { width: 100% }
-.st-key-slide .katex-display { margin: 0.4rem 0 1.4rem; font-size: 1.25rem }
-.st-key-slide svg text { fill-opacity: 1 !important }
-</style>"""
 
 
 def show_lesson(workspace: Workspace) -> None:
     desk = workspace.desk
     key = desk["lesson"] if desk.get("lesson") in LESSONS else next(iter(LESSONS))
-    st.title(LESSONS[key].question, anchor=False)
-    st.html(_LARGE_TEXT)
+    show_title(LESSONS[key].question)
     controls = st.container(horizontal=True, vertical_alignment="center")
     with controls:
         bound(
@@ -56,12 +48,18 @@ def show_lesson(workspace: Workspace) -> None:
     step = min(max(step, 0), last) if isinstance(step, int) else 0
     desk.update(lesson=key, step=step)
     with controls:
+        if step == last:
+            _offer_example(workspace, LESSONS[key])
         _show_buttons(desk, last)
     with st.container(key="slide"):
         st.header(f"{slides[step].title} :gray[· {step + 1} of {len(slides)}]", anchor=False)
-        _show_slide(slides[step])
-        if step == last:
-            _invite(workspace, LESSONS[key], invitation)
+        picture, words = st.columns([6, 5], gap="medium")
+        with picture:
+            _show_picture(slides[step])
+        with words:
+            _show_words(slides[step])
+            if step == last:
+                st.markdown(f"**Try it on real data.** {invitation.strip()}")
 
 
 def _fetch(workspace: Workspace, key: str) -> Worked | None:
@@ -99,26 +97,21 @@ def _show_buttons(desk: dict[str, Any], last: int) -> None:
     )
 
 
-def _show_slide(slide: Slide) -> None:
-    picture, words = st.columns([6, 5], gap="large")
-    picture.plotly_chart(
-        slide.picture, key="chart-lesson", config={"staticPlot": True}, alt=slide.description
-    )
+def _show_picture(slide: Slide) -> None:
+    config = {"staticPlot": True}
+    st.plotly_chart(slide.picture, key="chart-lesson", config=config, alt=slide.description)
+
+
+def _show_words(slide: Slide) -> None:
     for number, piece in enumerate(slide.pieces):
         if piece.strip():
-            (words.latex if number % 2 else words.markdown)(piece)
+            (st.latex if number % 2 else st.markdown)(piece)
 
 
-def _invite(workspace: Workspace, lesson: Lesson, invitation: str) -> None:
-    with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
-        st.markdown(f"**Try it on real data.** {invitation.strip()}", width="stretch")
-        chosen = st.button(
-            f"Open {EXAMPLES[lesson.example].title}",
-            "lesson-try",
-            help="It takes the place of the data that are open now. Saved runs stay.",
-            type="primary",
-        )
-    if chosen:
+def _offer_example(workspace: Workspace, lesson: Lesson) -> None:
+    label = f"Open {EXAMPLES[lesson.example].title}"
+    about = "It takes the place of the data that are open now. Saved runs stay."
+    if st.button(label, "lesson-try", help=about, type="primary"):
         workspace.load_dataset(load_example(lesson.example))
         workspace.method_name = lesson.method
         # The Tune page then opens on its sweep.

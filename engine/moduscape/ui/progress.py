@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from moduscape.core.details import Curves, NodeMap, Trajectory
-from moduscape.plots.maps import draft_map
+from moduscape.plots.maps import sketch
 from moduscape.runs.jobs import Job
 from moduscape.runs.run import Run
 from moduscape.ui.training_panel import show_training
@@ -21,7 +21,7 @@ _POLL_SECONDS = {"quick": 0.5, "long": 1.0}
 def watch(
     workspace: Workspace,
     name: str,
-    draw: Callable[[Job[Any]], None] = lambda job: None,
+    draw: Callable[[Job[Any]], None] | None = None,
     title: str = "",
 ) -> None:
     """Show the named job's progress, or its problem. The page reruns when the job ends."""
@@ -38,7 +38,8 @@ def watch(
                 literal(": ".join(filter(None, (title, job.progress.text)))),
             )
             st.button("Cancel", key=f"cancel {name}", on_click=errands.cancel, args=(name,))
-        draw(job)
+        if draw:
+            draw(job)
 
     if started := errands.job(name):
         st.fragment(follow, run_every=_POLL_SECONDS[started.task.lane])()
@@ -52,7 +53,10 @@ def show_status(workspace: Workspace) -> Run | None:
     with st.container():
         watch(workspace, CLUSTERING, partial(_draw_live, workspace))
         if workspace.run is None and not running:
-            _offer_run(workspace, f"{workspace.method.title} has not run on this data yet.")
+            watching = " You can watch it learn here." * trains
+            _offer_run(
+                workspace, f"{workspace.method.title} has not run on this data yet.{watching}"
+            )
         elif workspace.is_stale and not running:
             _offer_run(workspace, "This result is **stale**: the settings have changed since.")
         elif workspace.is_stale and not trains:
@@ -77,4 +81,10 @@ def _draw_live(workspace: Workspace, job: Job[Any]) -> None:
     if curves := job.detail(Curves):
         show_training(curves, job.detail(Trajectory), workspace.dataset.labels, finished=False)
     elif node_map := job.detail(NodeMap):
-        chart(draft_map(node_map), "draft", "The map that the method works on, as it sharpens")
+        chart(
+            sketch(node_map.positions, height=480),
+            "draft",
+            "The map that the method works on, as it sharpens",
+        )
+    elif job.task.lane == "long" or workspace.run is None:
+        st.skeleton(height=420)

@@ -20,13 +20,41 @@ _STABILITY_RUNS = 10
 
 
 def show_form(workspace: Workspace) -> None:
-    choose_method(workspace)
+    """The choices at the side, and what they come to on the page."""
+    view, base = workspace.view, workspace.request
+    with st.sidebar:
+        choose_method(workspace)
+        vary = _choose_values(workspace)
+        seeds = remembered(st.number_input, "Seeds", view, "seeds", 3, min_value=1, max_value=50)
+        stability = workspace.dataset.kind == "network" and remembered(
+            st.toggle, "Measure stability too", view, "sweep-stability", False
+        )
+        st.caption("The other settings are those on the Cluster page.")
+
+    def offer(label: str, vary: dict[str, list[Any]], *, suggest: bool) -> None:
+        entries = sweep_entries(base, workspace.knowledge, vary, seeds, stability=stability)
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            if st.button(label, type="secondary" if suggest else "primary"):
+                workspace.desk["suggest"] = suggest
+                view.pop("sweep-score", None)
+                start_batch(workspace, SWEEP, entries)
+            st.caption(_cost(workspace, base, entries), width="stretch")
+
+    left, right = st.columns(2)
+    about = "Each value at the side runs with several seeds, so that luck shows as spread."
+    with left, st.card("Try your own values", caption=about), problems_shown():
+        offer("Start the sweep", vary, suggest=False)
+    about = "Searches the leading settings by a score that needs no labels."
+    with right, st.card("Or let it search", caption=about), problems_shown():
+        offer("Suggest settings", settings_to_search(base), suggest=True)
+
+
+def _choose_values(workspace: Workspace) -> dict[str, list[Any]]:
     view, base = workspace.view, workspace.request
     controls = workspace.method.settings.controls()
     labels = {name: c.label for name, c in controls.items() if c.applies(workspace.dataset)}
-    searched = settings_to_search(base)
     vary: dict[str, list[Any]] = {}
-    for title, default in (("Vary", next(iter(searched))), ("And", "")):
+    for title, default in (("Vary", next(iter(settings_to_search(base)))), ("And", "")):
         options = [name for name in ("", *labels) if name not in vary and (name or not default)]
         name = remembered(
             st.selectbox,
@@ -41,25 +69,7 @@ def show_form(workspace: Workspace) -> None:
             offered = ", ".join(map(str, values_to_try(base, name)))
             key = f"values-{base.method}-{name}"
             vary[name] = parse_values(remembered(st.text_input, "Values", view, key, offered))
-    seeds = remembered(st.number_input, "Seeds", view, "seeds", 3, min_value=1, max_value=50)
-    stability = workspace.dataset.kind == "network" and remembered(
-        st.toggle, "Measure stability too", view, "sweep-stability", False
-    )
-
-    def offer(label: str, vary: dict[str, list[Any]], *, suggest: bool, **look: Any) -> None:
-        entries = sweep_entries(base, workspace.knowledge, vary, seeds, stability=stability)
-        if st.button(label, width="stretch", **look):
-            workspace.desk["suggest"] = suggest
-            view.pop("sweep-score", None)
-            start_batch(workspace, SWEEP, entries)
-        st.caption(_cost(workspace, base, entries))
-
-    with problems_shown():
-        offer("Start the sweep", vary, suggest=False, type="primary", icon=":material/play_arrow:")
-    with problems_shown():
-        about = "Searches the leading settings by a score that needs no labels."
-        offer("Suggest settings", searched, suggest=True, help=about)
-    st.caption("The other settings are those on the Cluster page.")
+    return vary
 
 
 def _cost(workspace: Workspace, base: Request, entries: list[Entry]) -> str:

@@ -10,21 +10,16 @@ from moduscape.export.tables import table_bytes
 from moduscape.plots.sweeps import sweep_figure
 from moduscape.studies.batch import Batch, score_columns, uses_labels, varied_columns
 from moduscape.studies.sweeps import best_entry, label_free_scores
-from moduscape.ui import result_panel
+from moduscape.ui import score_panel
 from moduscape.ui.batch_panel import show_batch
 from moduscape.ui.sweep_form import SWEEP
-from moduscape.ui.widgets import chart, literal, page_file, remembered
+from moduscape.ui.widgets import chart, literal, page_file, segments
 from moduscape.ui.workspace import Workspace
 
 
 def show_sweep(workspace: Workspace) -> None:
     if batch := workspace.desk.get(SWEEP):
         show_batch(batch, partial(_draw, workspace, batch))
-    else:
-        st.info(
-            "Choose a setting at the side and start the sweep. Each value runs with several "
-            "seeds, so that a real effect can be told from a lucky seed."
-        )
 
 
 def _draw(workspace: Workspace, batch: Batch, table: pd.DataFrame) -> None:
@@ -35,15 +30,8 @@ def _draw(workspace: Workspace, batch: Batch, table: pd.DataFrame) -> None:
     request = batch.entries[0].request
     title = f"{request.method} on {literal(request.dataset.name)}"
     with st.card(title, caption="Click a point to open that run.", height="content"):
-        score = remembered(
-            st.segmented_control,
-            "Score",
-            workspace.view,
-            "sweep-score",
-            scores[0],
-            options=scores,
-            required=True,
-            label_visibility="collapsed",
+        score = segments(
+            "Score", workspace.view, "sweep-score", scores, format_func=score_panel.score_title
         )
 
         def open_entry(number: int) -> None:
@@ -63,7 +51,7 @@ def _draw(workspace: Workspace, batch: Batch, table: pd.DataFrame) -> None:
             if st.button(f"Use {literal(chosen)}", type="primary"):
                 open_entry(best)
     with st.expander("Every run"):
-        columns = result_panel.score_formats(table)
+        columns = score_panel.score_columns(table)
         st.dataframe(table, hide_index=True, placeholder="", column_config=columns)
         content = partial(table_bytes, table, ".tsv")
         st.download_button("Download", content, "sweep.tsv", on_click="ignore")

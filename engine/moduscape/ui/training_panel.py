@@ -8,10 +8,10 @@ import streamlit as st
 from moduscape.analysis import training
 from moduscape.core.details import Attention, Curves, Embedding, Trajectory
 from moduscape.core.words import counted
-from moduscape.data.genes import find_nodes
 from moduscape.export.tables import table_bytes
 from moduscape.plots.training import accuracy_curve, attention_bars, loss_curves, moving_embedding
 from moduscape.runs.run import Run
+from moduscape.ui.search import matching_nodes
 from moduscape.ui.widgets import chart, literal, remembered
 from moduscape.ui.workspace import Workspace
 
@@ -98,7 +98,7 @@ def _chosen_node(workspace: Workspace, attention: Attention) -> int | None:
         st.text_input, "Find a node", workspace.view, "attending", "", type="search"
     ).strip()
     if query:
-        found = find_nodes(query, workspace.dataset.nodes, workspace.knowledge.genes)
+        found = matching_nodes(workspace, query)
         return found[0] if found else None
     if workspace.selection.node is not None:
         return workspace.selection.node

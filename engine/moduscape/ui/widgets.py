@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from moduscape.core.home import dashboard_file
 from moduscape.data.files import Upload
 
 _UNSET = object()
+_MOST_ROWS_SENT = 5000
 
 
 def literal(text: str) -> str:
@@ -23,6 +24,12 @@ def literal(text: str) -> str:
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
     # Addresses, emoji codes and icon names are recognised after escapes are undone.
     return re.sub(r"(\\[:@]|\bwww)(?=\S)", "\\1\u2060", escaped, flags=re.IGNORECASE)
+
+
+def show_title(title: str, subject: str = "") -> None:
+    """Every page has one, so it brings the style sheet."""
+    st.html(dashboard_file("assets", "style.css"))
+    st.title(f"{title} :gray[· {literal(subject)}]" if subject else title, anchor=False)
 
 
 def show_problem(message: str | None) -> None:
@@ -53,7 +60,18 @@ def bound(
     # Setting an equal value would interrupt a drag.
     if st.session_state.get(key, _UNSET) != value:
         st.session_state[key] = value
+    elif not options.keys() & {"value", "index"}:
+        # A rerun can discard the run that set it, and the browser then starts from the default.
+        options |= _as_default(widget, value, list(options.get("options", ())))
     _reporting(widget, label, key, change, **options)
+
+
+def _as_default(widget: Callable[..., Any], value: Any, choices: list[Any]) -> dict[str, Any]:
+    if widget in (st.selectbox, st.radio):
+        return {"index": choices.index(value)} if value in choices else {}
+    return {
+        "default" if widget in (st.segmented_control, st.pills, st.multiselect) else "value": value
+    }
 
 
 def uploader(label: str, key: str, change: Callable[[Upload | None], None], **options: Any) -> None:
@@ -92,6 +110,14 @@ def remembered(
     return value
 
 
+def segments(
+    label: str, view: dict[str, Any], key: str, options: Sequence[Any], **more: Any
+) -> Any:
+    """Buttons side by side, of which one is always chosen: at first, the first."""
+    look = {"required": True, "label_visibility": "collapsed", "wrap": True, **more}
+    return remembered(st.segmented_control, label, view, key, options[0], options=options, **look)
+
+
 def chart(
     figure: go.Figure,
     key: str,
@@ -122,6 +148,12 @@ def chart(
         on_select=report if on_pick else "ignore",
         selection_mode=("points", "box", "lasso") if lasso else "points",
     )
+
+
+def long_table(table: Any, most_height: int, **options: Any) -> None:
+    """Of any length: the browser fetches a long one's rows as they scroll into view."""
+    height, lazy = table_height(len(table), most_height), len(table) > _MOST_ROWS_SENT
+    st.dataframe(table, hide_index=True, placeholder="", height=height, lazy=lazy, **options)
 
 
 def table_height(rows: int, most: int) -> int:

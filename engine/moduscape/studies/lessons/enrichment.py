@@ -50,7 +50,7 @@ def work_out(context: Context) -> Worked:
     counts = range(size + 1)
     x = "Marked proteins in a random cluster"
     both = [bar(counts, in_network, BLUE, "Network"), bar(counts, in_genome, ORANGE, "Genome")]
-    tests = [bar(ranked, ranked_p, BLUE, "p", 3), bar(ranked, q, ORANGE, "q", 3)]
+    tests = [bar(ranked, ranked_p, BLUE, "p"), bar(ranked, q, ORANGE, "q")]
     return Worked.of(
         numbers,
         cluster=drawing(
@@ -63,10 +63,11 @@ def work_out(context: Context) -> Worked:
             "Chance",
         ),
         genome=_genome(),
-        backgrounds=bars(both, x, "Chance"),
+        backgrounds=bars(both, x, "Chance").update_traces(texttemplate=None),
         terms=bars(tests, "Term", "p and q (log scale)", (f"{_LEVEL}", _LEVEL))
+        .update_traces(texttemplate=None)
         .update_yaxes(type="log", dtick=1)
-        .update_xaxes(tickangle=0, tickfont_size=15),
+        .update_xaxes(tickangle=-20, tickfont_size=18),
     )
 
 
@@ -99,9 +100,9 @@ def _genome() -> go.Figure:
         x=column,
         y=-row - 0.4 * (row > 0),
         mode="markers+text",
-        marker={"color": np.where(marked, ORANGE, SLATE), "size": 24},
+        marker={"color": np.where(marked, ORANGE, SLATE), "size": 20},
         text=[f"<b>{name}</b>" for name in NAMES],
-        textfont={"size": 16, "color": "white"},
+        textfont={"size": 14, "color": "white"},
     )
     picture = enlarged(plane([balls], HEIGHT))
     box = {"x0": -0.55, "x1": len(NAMES) - 0.5, "y0": -0.6, "y1": 0.6}

@@ -93,7 +93,7 @@ def work_out(context: Context) -> Worked:
             "Weight",
         )
         .update_traces(texttemplate=None)
-        .update_xaxes(tickangle=-90),
+        .update_xaxes(tickangle=-90, dtick=1, tickfont_size=16),
         parts=drawing(
             _PART_COLOURS[parts.part],
             [f"{parts.density[part]:.2f}" if part >= 0 else "tail" for part in parts.part],

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from moduscape.core.arrays import Array, edges_of, symmetric_adjacency
 from moduscape.core.dataset import Dataset
 from moduscape.plots.hulls import hulls
-from moduscape.plots.style import GREY, plane, strokes
+from moduscape.plots.style import GREY, plane, strokes, translucent
 from moduscape.studies.lessons.pictures import HEIGHT, LARGE, enlarged
 
 NAMES = tuple("ABCDEFGHIJ")
@@ -39,14 +39,11 @@ def drawing(
         # Margins differ, so that rings which share a side can be told apart.
         [outline] = hulls(_PLACES[nodes][None], np.array([0.46 + 0.07 * (number % 4)]))
         closed = np.append(outline, outline[0])[None]
-        look = {
-            "fill": "toself",
-            "fillcolor": "rgba({}, {}, {}, 0.1)".format(*bytes.fromhex(colour[1:])),
-        }
+        look = {"fill": "toself", "fillcolor": translucent(colour, 0.1)}
         traces.append(strokes(closed, line={"color": colour, "width": 2}, **look))
     ends = np.column_stack(edges_of(toy().network)[:2])
     traces.append(strokes(_PLACES[ends], line={"color": GREY, "width": 3}))
-    clear_of_rings = -1.25j if rings else -0.8j
+    clear_of_rings = 1.25j if rings else 0.8j
     beside = _PLACES + np.where(_PLACES.imag, 0.85j * _PLACES.imag, clear_of_rings)
     traces.append(go.Scatter(x=beside.real, y=beside.imag, mode="text", text=list(notes)))
     traces.append(
@@ -54,9 +51,9 @@ def drawing(
             x=_PLACES.real,
             y=_PLACES.imag,
             mode="markers+text",
-            marker={"color": list(colours), "size": 48, "opacity": 1},
+            marker={"color": list(colours), "size": 42, "opacity": 1},
             text=[f"<b>{name}</b>" for name in NAMES],
-            textfont={"color": "white", "size": LARGE + 4},
+            textfont={"color": "white", "size": LARGE + 2},
         )
     )
     return enlarged(plane(traces, HEIGHT)).update_xaxes(range=(-0.8, 8.3))
