@@ -60,6 +60,11 @@ def test_a_first_row_of_data_is_no_heading(text):
     assert (table.heading, table.lines[0]) == (None, 1)
 
 
+def test_a_repeated_heading_is_skipped_even_with_an_empty_corner():
+    rows = [["", "from", "to"], [1, "P1", "P2"], ["", "from", "to"], [" # note"], [2, "P2", "P3"]]
+    assert read_table(workbook(Sheet=rows)).lines.tolist() == [2, 5]
+
+
 def test_the_user_can_say_whether_there_is_a_heading():
     assert read_table(upload("foo,bar / P1,P2"), heading=True).heading == ("foo", "bar")
     assert len(read_table(upload("from,to / P1,P2"), heading=False)) == 2

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from moduscape.core import limits
 from moduscape.core.arrays import Array, symmetric_adjacency
@@ -33,7 +32,7 @@ def network_of(
     """A network from columns of names and weights. `nodes` are kept even without an edge."""
     columns = [pa.array(list(side), pa.string()) for side in (sources, targets)]
     sieve = Sieve(name, len(sources), lambda i: f"{columns[0][i]} {columns[1][i]}")
-    names, ends = number_ends([encode_ends(*map(pc.utf8_trim_whitespace, columns))], sieve, nodes)
+    names, ends = number_ends([encode_ends(*columns)], sieve, nodes)
     numbers = None if weights is None else np.asarray(weights, float)
     network = build_network(names, ends, numbers, sieve)
     return with_origin(replace(network, origin=origin or Origin(name)), sieve.dropped)

@@ -15,28 +15,27 @@ from moduscape.data.sieve import Sieve
 
 def numbered(cells: Cells) -> tuple[tuple[str, ...], Array]:
     """The distinct names in a dataset's order, and each cell as a place among them."""
-    coded = pc.dictionary_encode(joined([cells])).combine_chunks()
-    limits.check_limit(len(coded.dictionary), limits.MAX_NODES, "nodes")
-    names, places = _in_order(coded.dictionary, coded.dictionary)
-    return names, places[to_numpy(coded.indices)]
+    written, codes = _encode(joined([cells]))
+    names, places = _in_order(written, written)
+    return names, places[codes]
 
 
-def encode_ends(sources: Cells, targets: Cells) -> pa.DictionaryArray:
-    """Both columns, end to end, as codes for their distinct names."""
-    return pc.dictionary_encode(joined([sources, targets])).combine_chunks()
+def encode_ends(sources: Cells, targets: Cells) -> tuple[Cells, Array]:
+    """The distinct names as written, and the two columns as places among them."""
+    written, codes = _encode(joined([sources, targets]))
+    return written, codes.reshape(2, -1)
 
 
 def number_ends(
-    parts: Sequence[pa.DictionaryArray], sieve: Sieve, extra: Iterable[str] = ()
+    parts: Sequence[tuple[Cells, Array]], sieve: Sieve, extra: Iterable[str] = ()
 ) -> tuple[tuple[str, ...], Array]:
     """The names in the complete rows still kept, in order, and the ends as places among them.
 
     parts: from `encode_ends`, for consecutive stretches of rows.
     """
-    parts = pa.chunked_array(parts).unify_dictionaries().chunks
-    written = parts[0].dictionary
-    limits.check_limit(len(written), limits.MAX_NODES, "nodes")
-    codes = np.hstack([to_numpy(part.indices).reshape(2, -1) for part in parts])
+    written, merged = _encode(pc.utf8_trim_whitespace(joined(names for names, _ in parts)))
+    by_part = np.split(merged, np.cumsum([len(names) for names, _ in parts]))
+    codes = np.hstack([new[old] for new, (_, old) in zip(by_part, parts, strict=False)])
     if (blank := written.index("").as_py()) >= 0:
         sieve.drop("a name is missing", (codes == blank).any(axis=0))
     used = written
@@ -46,6 +45,12 @@ def number_ends(
         used = pc.unique(joined([used, pa.array(extra, pa.string())]))
     names, places = _in_order(used, written)
     return names, places[codes]
+
+
+def _encode(cells: pa.ChunkedArray) -> tuple[Cells, Array]:
+    coded = pc.dictionary_encode(cells).combine_chunks()
+    limits.check_limit(len(coded.dictionary), limits.MAX_NODES, "nodes")
+    return coded.dictionary, to_numpy(coded.indices)
 
 
 def _in_order(distinct: Cells, written: Cells) -> tuple[tuple[str, ...], Array]:

@@ -66,15 +66,13 @@ def _below_titles(table: Table, heading: bool | None) -> Table:
 
 def _without_asides(table: Table, quoted_lines: Array) -> Table:
     """Leaves out comments, rows of units and totals, and the headings of files joined together."""
-
-    def find_asides(part: Table) -> Array:
-        asides = are_comments(part.column(0), table.separator)
-        if len(quoted_lines):
-            asides &= ~np.isin(part.lines, quoted_lines)
-        asides |= _are_headings(part)
-        return asides
-
-    asides = np.concatenate(table.in_parts(find_asides, "Looking for comments"))
+    # A heading may start with an empty cell.
+    asides = table.rows.may_start_with(["#", *(table.heading or ())[:2]])
+    if asides.any():
+        suspects = replace(table, rows=table.rows.where(asides))
+        comments = are_comments(suspects.column(0), table.separator)
+        comments &= ~np.isin(suspects.lines, quoted_lines)
+        asides[np.flatnonzero(asides)] = comments | _are_headings(suspects)
     if len(table) > 1:
         [first], [last] = table.rows.between(0, 1).lists(), table.rows.between(-1).lists()
         asides[0] |= table.heading is not None and all(map(_UNIT.fullmatch, filter(None, first)))

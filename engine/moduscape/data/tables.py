@@ -107,6 +107,10 @@ class Table:
             self._columns[index] = self.rows.column(index)
         return self._columns[index]
 
+    def untrimmed(self, index: int) -> Cells:
+        """Quicker than `column`, for those who only need to trim the distinct cells."""
+        return self.rows.untrimmed(index)
+
     def texts(self, index: int) -> list[str]:
         return list(self.column(index).to_pylist())
 

@@ -45,17 +45,20 @@ class Rows:
 
     def column(self, index: int) -> Cells:
         """Trimmed cells, empty where a row is too short."""
+        return self._by_block(lambda block: pc.utf8_trim_whitespace(_column(block, index)))
 
-        def pick(block: pa.ListArray) -> pa.Array:
-            offsets = block.offsets.to_numpy()
-            places = offsets[:-1] + index
-            if (is_short := places >= offsets[1:]).any():
-                cells = block.values.take(pa.array(places, mask=is_short)).fill_null("")
-            else:
-                cells = block.values.take(places)
-            return pc.utf8_trim_whitespace(cells)
+    def untrimmed(self, index: int) -> Cells:
+        return self._by_block(lambda block: _column(block, index))
 
-        return pa.chunked_array(list(in_threads(pick, self.blocks.chunks)), pa.string())
+    def may_start_with(self, starts: Iterable[str]) -> Array:
+        """A quick way to rule out most rows, by their first byte alone."""
+        # White space, which would be trimmed, may hide any start.
+        is_possible = np.ones(256, bool)
+        is_possible[ord("!") : ord("~") + 1] = False
+        is_possible[[(start.encode() or b" ")[0] for start in starts]] = True
+        firsts = [np.zeros(0, np.uint8), *map(_first_bytes, filter(len, self.blocks.chunks))]
+        possible: Array = is_possible[np.concatenate(firsts)]
+        return possible
 
     def cells(self) -> tuple[Cells, Array, Array]:
         """Every cell, trimmed, with its row and its column."""
@@ -71,6 +74,9 @@ class Rows:
 
     def where(self, keep: Array) -> "Rows":
         return self if keep.all() else Rows(self.blocks.filter(keep), self.lines[keep])
+
+    def _by_block(self, work: Callable[[pa.ListArray], pa.Array]) -> Cells:
+        return pa.chunked_array(list(in_threads(work, self.blocks.chunks)), pa.string())
 
 
 def join_blocks(parts: Iterable[tuple[pa.ListArray, Array]]) -> Rows:
@@ -148,6 +154,21 @@ def matches(cells: Cells, pattern: str) -> Array:
 def to_numpy(values: pa.Array | pa.ChunkedArray) -> Array:
     array: Array = values.to_numpy(zero_copy_only=False)
     return array
+
+
+def _column(block: pa.ListArray, index: int) -> pa.Array:
+    offsets = block.offsets.to_numpy()
+    places = offsets[:-1] + index
+    if (is_short := places >= offsets[1:]).any():
+        return block.values.take(pa.array(places, mask=is_short)).fill_null("")
+    return block.values.take(places)
+
+
+def _first_bytes(block: pa.ListArray) -> Array:
+    _, offsets, content = block.values.buffers()
+    starts = np.frombuffer(offsets, np.int32)[block.values.offset + block.offsets.to_numpy()[:-1]]
+    first_bytes: Array = np.frombuffer(content, np.uint8)[starts]
+    return first_bytes
 
 
 def _block_of(numbered: Sequence[tuple[int, list[str]]]) -> tuple[pa.ListArray, Array]:

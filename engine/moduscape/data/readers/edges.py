@@ -68,11 +68,11 @@ def taxa_in(layout: Layout, rows: Array | None = None) -> tuple[str, ...]:
     return tuple(c["values"] for c in sorted(counts, key=lambda c: -c["counts"]) if c["values"])
 
 
-def _encoded_ends(layout: Layout) -> list[Cells]:
+def _encoded_ends(layout: Layout) -> list[tuple[Cells, Array]]:
     source, target = layout.source, layout.target
     assert source is not None and target is not None
 
-    def encode(part: Table) -> Cells:
+    def encode(part: Table) -> tuple[Cells, Array]:
         return encode_ends(layout.names(part, source), layout.names(part, target))
 
     return layout.table.in_parts(encode, "Numbering the names")

@@ -8,6 +8,7 @@ from moduscape.core.errors import InputError
 from moduscape.data import objects
 from moduscape.data.files import Upload, is_workbook, read_text, unpack
 from moduscape.data.options import ReadOptions
+from moduscape.data.progress import report
 from moduscape.data.readers import biogrid, mitab, set_layouts, string
 from moduscape.data.readers.graphs import graph_layout, recognise_edgelist, sif_layout
 from moduscape.data.readers.guessing import guess_layout
@@ -60,6 +61,7 @@ def _file_layout(source: Path | Upload, options: ReadOptions) -> Layout:
             Upload(name, file.content), options.sheet, heading=heading, decimal=decimal
         )
         return _table_layout(table, options)
+    report("Reading the text")
     suffix, text = Path(file.name).suffix.lower(), read_text(file)
     del file  # The bytes take as much memory as the text.
     if suffix == ".sif":

@@ -30,8 +30,8 @@ class Layout:
     doubt: str = ""
     notes: tuple[str, ...] = ()
 
-    # How a column's cells become names, and weights.
-    names: Callable[[Table, int], Cells] = field(default=Table.column)
+    # How a column's cells become names (which are trimmed later), and weights.
+    names: Callable[[Table, int], Cells] = field(default=Table.untrimmed)
     scores: Callable[[Table, int], Array] = field(default=Table.numbers)
 
     # What graph files say apart from their edges: every node, with its attributes.

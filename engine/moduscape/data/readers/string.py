@@ -60,7 +60,8 @@ def recognise(table: Table) -> Layout | None:
 
 def as_fraction(scores: Array) -> Array:
     """Score by score, since a spreadsheet that takes 0.999 for 999 leaves 0.4 alone."""
-    return np.where(scores > 1, scores / 1000, scores)
+    fractions: Array = np.divide(scores, 1000, out=scores.copy(), where=scores > 1)
+    return fractions
 
 
 def chosen_channels(layout: Layout, wanted: Sequence[str]) -> list[str]:
