@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.methods.leiden import METHOD
 from tests.builders import clique, named_clusters, network, networks, run
@@ -48,3 +49,24 @@ def test_no_two_potts_clusters_would_score_higher_together(dataset, resolution):
     gains = membership @ excess @ membership.T
     assert np.all(np.triu(gains, 1) < 1e-6)
     assert np.all(np.diag(gains) > -1e-6)
+
+
+@given(networks(), st.sampled_from(["potts", "modularity"]), st.integers(0, 9))
+def test_every_cluster_is_connected(dataset, objective, seed):
+    graph = nx.from_scipy_sparse_array(dataset.network)
+    found = run(METHOD, dataset, Context(seed), objective=objective)
+    assert all(nx.is_connected(graph.subgraph(found.members(c))) for c in range(found.count))
+
+
+def test_modularity_is_no_lower_than_louvains_on_a_network_with_hubs():
+    graph = nx.relabel_nodes(nx.powerlaw_cluster_graph(2500, 3, 0.3, seed=0), str)
+    dataset = network(graph.edges)
+    found = named_clusters(dataset, run(METHOD, dataset, objective="modularity"))
+    peer = nx.community.louvain_communities(graph, seed=0)
+    assert nx.community.modularity(graph, found) > nx.community.modularity(graph, peer)
+
+
+def test_the_seed_decides_between_equally_good_partitions():
+    ring = network([(node, (node + 1) % 30) for node in range(30)])
+    first, again, other = (run(METHOD, ring, Context(seed)).labels.tolist() for seed in (0, 0, 1))
+    assert first == again != other

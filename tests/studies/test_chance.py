@@ -136,12 +136,13 @@ def test_points_have_no_q():
 def test_the_bound_loads_no_slow_library():
     code = """
 import sys
+from moduscape.core.clustering import Clustering
 from moduscape.core.context import Context
 from moduscape.data.examples import load_example
-from moduscape.methods.leiden import METHOD
+from moduscape.methods.mcl import METHOD
 from moduscape.studies.chance import significance
 dataset, settings = load_example("cora"), METHOD.settings()
-clustering = METHOD.run(dataset, settings, Context())
+clustering = Clustering(dataset.network[:50])
 significance(dataset, METHOD, settings, clustering, Context(), reruns=False)
 print(*sys.modules)
 """

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from moduscape.analysis.communities import leiden_labels
+from moduscape.analysis.communities import modular_groups
 from moduscape.analysis.geometry import reduce_stress, sunflower
 from moduscape.core.arrays import Array, Sparse, canonical, row_sizes
 
@@ -31,7 +31,7 @@ def cluster_discs(membership: Sparse, adjacency: Sparse | None) -> Discs:
     if adjacency is not None:
         links = membership @ adjacency @ membership.T
         links = canonical(links - sparse.diags_array(links.diagonal()))
-    island = np.where(row_sizes(links) > 0, leiden_labels(links), -1)
+    island = np.where(row_sizes(links) > 0, modular_groups(links), -1)
     islands = [np.flatnonzero(island == number) for number in np.unique(island)]
     centres = np.zeros(len(radii), complex)
     for discs in islands:

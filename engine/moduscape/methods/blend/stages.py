@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from moduscape.analysis.partitions import MOST_CLUSTERS_TRIED, k_means, unit_rows
+from moduscape.analysis.partitions import MOST_CLUSTERS_TRIED, k_means, silhouettes, unit_rows
 from moduscape.core.arrays import Array, row_sizes
 from moduscape.core.clustering import Clustering
 from moduscape.core.context import Context
@@ -13,7 +13,6 @@ from moduscape.core.dataset import Dataset
 from moduscape.core.limits import MAX_NUMBERS, check_limit
 from moduscape.methods.blend import BlendSettings
 from moduscape.methods.blend.agreement import refine
-from moduscape.methods.blend.count import offered_count
 from moduscape.methods.blend.features import feature_components, is_described
 from moduscape.methods.blend.spreading import relative_weights, spread_features
 from moduscape.methods.learning import outcome
@@ -21,6 +20,8 @@ from moduscape.methods.learning import outcome
 _FEWEST_DIMENSIONS = 12
 _MOST_MEMBERSHIPS = MAX_NUMBERS // 4
 _SIGNIFICANT_Z = 3
+_TOLERATED_SHARE = 0.1
+_TOLERATED_LOSS = 0.03
 
 
 def cluster(dataset: Dataset, settings: BlendSettings, context: Context) -> Clustering:
@@ -65,6 +66,16 @@ def _assign(
         *outcome.on_count(clustering, count, count, "Try fewer clusters or less spread."),
     )
     return replace(clustering, notes=notes)
+
+
+def offered_count(context: Context, positions: Array) -> int:
+    """The fewest clusters with nearly the best silhouette, which levels off rather than peaks."""
+    scores = silhouettes(
+        positions, context.random(), lambda count: context.progress(f"Trying {count} clusters", 0.6)
+    )
+    best = max(scores.values(), default=0)
+    enough = best - min(_TOLERATED_LOSS, _TOLERATED_SHARE * best)
+    return min((count for count, score in scores.items() if score >= enough), default=1)
 
 
 def _positions(directions: Array, count: int) -> Array:

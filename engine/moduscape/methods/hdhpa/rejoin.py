@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
+from moduscape.analysis.communities import joined_in_rounds
 from moduscape.analysis.neighbours import nearest_neighbours
-from moduscape.analysis.partitions import mutually_best
 from moduscape.analysis.projections import mapped_vectors
-from moduscape.core.arrays import Array, edges_of
+from moduscape.core.arrays import Array
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.methods.hdhpa.settings import POINTS_CONFORMANCE
@@ -44,17 +44,12 @@ def rejoined(leader: Array, part: Array, nearest: Array, threshold: float) -> Ar
     shares = np.bincount(labels[labels >= 0], minlength=count) / len(labels)
     low, high = np.repeat(labels, nearest.shape[1]), labels[nearest].ravel()
     crossing = (low != high) & (low >= 0) & (high >= 0)
-    low, high, links = low[crossing], high[crossing], np.ones(crossing.sum()) / nearest.size
-    while len(links):
-        ends = np.minimum(low, high), np.maximum(low, high)
-        low, high, links = edges_of(sparse.csr_array((links, ends), shape=(count, count)))
-        gains = links - bar * 2 * shares[low] * shares[high]
-        gaining = gains > 0
-        if not gaining.any():
-            break
-        kept, joining = mutually_best(low[gaining], high[gaining], gains[gaining], count)
-        shares[kept] += shares[joining]
-        renamed = np.arange(count)
-        renamed[joining] = kept
-        leader, low, high = renamed[leader], renamed[low], renamed[high]
-    return leader
+    ends = np.minimum(low, high)[crossing], np.maximum(low, high)[crossing]
+    links = sparse.csr_array((np.ones(crossing.sum()) / nearest.size, ends), shape=(count, count))
+
+    def appeal(low: Array, high: Array, weights: Array) -> Array:
+        gains = weights - bar * 2 * shares[low] * shares[high]
+        return np.where(gains > 0, gains, -np.inf)
+
+    joined: Array = joined_in_rounds(links, [shares], appeal)[leader]
+    return joined

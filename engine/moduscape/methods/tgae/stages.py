@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from moduscape.analysis import partitions
+from moduscape.analysis.communities import linked_groups
 from moduscape.core.arrays import Array, symmetric_adjacency
 from moduscape.core.clustering import Clustering
 from moduscape.core.codec import storable
@@ -80,7 +81,7 @@ def refine(
     linking = settings.clusters is None and not graph.has_own_features
 
     def linked(vectors: Array, done: float) -> Array:
-        return partitions.linked_groups(
+        return linked_groups(
             vectors,
             graph.links,
             settings.resolution,

@@ -4,7 +4,6 @@ from typing import Any, Literal
 
 import numpy as np
 
-from moduscape.analysis.communities import leiden_labels
 from moduscape.analysis.groups import membership_without_singletons
 from moduscape.core.arrays import Sparse, symmetric_adjacency
 from moduscape.core.clustering import Clustering
@@ -13,7 +12,7 @@ from moduscape.core.dataset import Dataset
 from moduscape.core.method import Method
 from moduscape.core.settings import Settings, setting
 
-_QUICK_EDGES = 100_000
+_QUICK_EDGES = 400_000
 # What a resolution of 1 stands for, in mean edge weights for each pair. It suits complexes.
 _POTTS_DENSITY = 0.3
 
@@ -76,10 +75,12 @@ def _neighbour_network(context: Context, dataset: Dataset, neighbours: int) -> S
 def _partition(context: Context, network: Sparse, objective: str, resolution: float) -> Clustering:
     if network.nnz // 2 > _QUICK_EDGES:
         context.expect_long_work()
-    context.progress("Moving nodes between clusters")
-    potts, seed = objective == "potts", int(context.random().integers(2**63))
+    context.progress("Moving nodes between clusters", 0.0)
+    from moduscape.methods.leiden.levels import leiden_labels
+
+    potts = objective == "potts"
     resolution *= _POTTS_DENSITY if potts else 1
-    labels = leiden_labels(network, potts=potts, resolution=resolution, seed=seed)
+    labels = leiden_labels(context, network, potts, resolution)
     return Clustering(membership_without_singletons(labels))
 
 
