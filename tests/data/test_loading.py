@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import gzip
 import random
 from pathlib import Path
@@ -126,6 +127,12 @@ def test_a_long_file_is_read_in_parts_with_progress_and_can_be_cancelled(monkeyp
     events.clear()
     with pytest.raises(Cancelled):
         prepare(Context(listen=events.append, is_cancelled=lambda: len(events) > 2), recipe)
+
+
+def test_a_failed_reading_leaves_the_garbage_collector_on():
+    with pytest.raises(InputError, match="not valid GraphML"):
+        load("<graphml>")
+    assert gc.isenabled()
 
 
 ROWS = st.tuples(*[st.sampled_from(["P1", "P2", "P3", "nan", "7"])] * 2, st.integers(-1, 4))

@@ -65,6 +65,10 @@ def test_a_repeated_heading_is_skipped_even_with_an_empty_corner():
     assert read_table(workbook(Sheet=rows)).lines.tolist() == [2, 5]
 
 
+def test_a_name_in_brackets_is_no_unit():
+    assert read_table(upload("node→cluster / (a)→ / b→1")).texts(0) == ["(a)", "b"]
+
+
 def test_the_user_can_say_whether_there_is_a_heading():
     assert read_table(upload("foo,bar / P1,P2"), heading=True).heading == ("foo", "bar")
     assert len(read_table(upload("from,to / P1,P2"), heading=False)) == 2

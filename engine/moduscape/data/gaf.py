@@ -12,6 +12,7 @@ from moduscape.core.errors import InputError
 from moduscape.data.files import Source, read_text
 from moduscape.data.gene_index import GeneIndex
 from moduscape.data.organisms import organism_of_taxon
+from moduscape.data.parsing.collector import collector_paused
 from moduscape.data.progress import report
 
 _COLUMNS_NEEDED = 7
@@ -36,6 +37,7 @@ class DirectAnnotations:
     dropped: tuple[Dropped, ...] = ()
 
 
+@collector_paused()
 def read_gaf(source: Source) -> DirectAnnotations:
     """Entries that share a symbol, such as a gene's several accessions, become one gene."""
     name = source.name

@@ -34,8 +34,8 @@ def number_ends(
     parts: from `encode_ends`, for consecutive stretches of rows.
     """
     written, merged = _encode(pc.utf8_trim_whitespace(joined(names for names, _ in parts)))
-    by_part = np.split(merged, np.cumsum([len(names) for names, _ in parts]))
-    codes = np.hstack([new[old] for new, (_, old) in zip(by_part, parts, strict=False)])
+    by_part = np.split(merged, np.cumsum([len(names) for names, _ in parts[:-1]], dtype=int))
+    codes = np.hstack([new[old] for new, (_, old) in zip(by_part, parts, strict=True)])
     if (blank := written.index("").as_py()) >= 0:
         sieve.drop("a name is missing", (codes == blank).any(axis=0))
     used = written

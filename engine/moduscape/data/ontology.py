@@ -12,6 +12,7 @@ from moduscape.core.arrays import Array, Sparse, binary, incidence
 from moduscape.core.errors import InputError
 from moduscape.data.bundled import read_arrays, read_columns
 from moduscape.data.files import Source, read_text
+from moduscape.data.parsing.collector import collector_paused
 from moduscape.data.progress import report
 
 ASPECTS = {"BP": "Biological process", "MF": "Molecular function", "CC": "Cellular component"}
@@ -74,6 +75,7 @@ def bundled_ontology() -> Ontology:
     return Ontology(**terms, ancestors=ancestors, release=str(arrays["release"]))
 
 
+@collector_paused()
 def read_obo(source: Source) -> Ontology:
     report("Reading the ontology")
     header, *stanzas = f"\n{read_text(source)}".split("\n[")

@@ -75,7 +75,7 @@ def _without_asides(table: Table, quoted_lines: Array) -> Table:
         asides[np.flatnonzero(asides)] = comments | _are_headings(suspects)
     if len(table) > 1:
         [first], [last] = table.rows.between(0, 1).lists(), table.rows.between(-1).lists()
-        asides[0] |= table.heading is not None and all(map(_UNIT.fullmatch, filter(None, first)))
+        asides[0] |= table.heading is not None and _are_units(first)
         asides[-1] |= last[0].lower() in _LAST_WORDS
     if asides.all():
         raise InputError(f"{table.source} has no rows below its heading.")
@@ -83,6 +83,11 @@ def _without_asides(table: Table, quoted_lines: Array) -> Table:
         return table
     skipped = table.skipped + table.dropped("comment, units, total or repeated heading", asides)
     return replace(table, rows=table.rows.where(~asides), skipped=skipped)
+
+
+def _are_units(row: list[str]) -> bool:
+    """A first cell alone is a name, whatever it looks like."""
+    return len(row) > 1 and all(map(_UNIT.fullmatch, filter(None, row)))
 
 
 def _are_headings(table: Table) -> Array:

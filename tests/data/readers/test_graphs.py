@@ -75,3 +75,9 @@ def test_broken_files_name_the_cause(text, cause):
 def test_deep_nesting_is_refused(opening):
     with pytest.raises(LimitError, match="nest"):
         load(opening * 200_000)
+
+
+@pytest.mark.parametrize("slip", ['label "a', "label", "[ ]"])
+def test_a_slip_in_gml_is_named_with_its_line(slip):
+    with pytest.raises(InputError, match="not valid GML: line 2 "):
+        load(f"graph [ # a comment / node [ id 1 {slip} ] / edge [ source 1 target 2 ] ]")

@@ -8,6 +8,7 @@ from moduscape.core.errors import InputError
 from moduscape.data import objects
 from moduscape.data.files import Upload, is_workbook, read_text, unpack
 from moduscape.data.options import ReadOptions
+from moduscape.data.parsing.collector import collector_paused
 from moduscape.data.progress import report
 from moduscape.data.readers import biogrid, mitab, set_layouts, string
 from moduscape.data.readers.graphs import graph_layout, recognise_edgelist, sif_layout
@@ -26,6 +27,7 @@ _EXPORTS = (
 )
 
 
+@collector_paused()
 def find_layout(data: Any, options: ReadOptions) -> Layout:
     """What a file, frame or networkx graph holds, with the user's choices over our guesses."""
     if isinstance(data, Path | Upload):

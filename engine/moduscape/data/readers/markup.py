@@ -14,8 +14,8 @@ from moduscape.data.readers.graphs import Graph
 
 _BLOCK_CHARACTERS = 2**16
 _REPORTED_ITEMS = 50_000
-# A comment, the end of a list, or a key with its value or the start of its list.
-_GML_ENTRY = re.compile(r'#.*|(\])|\b(\w[^\s\[\]"]*+)\s*+("[^"]*"|\[|[^\s\[\]"]+)')
+# A comment, the end of a list, a key with its value or the start of its list, or a slip.
+_GML_ENTRY = re.compile(r'#.*|(\])|([^\s\[\]"]++)\s*("[^"]*"|\[|[^\s\[\]"]+)|\S')
 
 
 def read_graph(name: str, text: str, suffix: str) -> Graph | None:
@@ -98,10 +98,13 @@ def _gml(text: str) -> Graph:
                 found[key].append(open_lists[-1])
                 if len(found[key]) % _REPORTED_ITEMS == 0:
                     report("Reading the graph", entry.end() / len(text))
-        elif key:
+        elif value:
             open_lists[-1][key] = html.unescape(value.strip('"'))
         elif end:
             open_lists.pop()
+        elif entry[0][0] != "#":
+            line = text.count("\n", 0, entry.start()) + 1
+            raise ValueError(f"line {line} has a stray quote or bracket, or a key without a value")
     if len(open_lists) != 1:
         raise ValueError("its brackets do not match")
     edges = [(edge.get("source"), edge.get("target"), edge) for edge in found["edge"]]
@@ -110,6 +113,7 @@ def _gml(text: str) -> Graph:
 
 def _json(text: str) -> Graph:
     document = json.loads(text)
+    report("Reading the graph")
     # Half of a surrogate pair is valid JSON, but is not text.
     if re.search(r"(?i)\\ud[89a-f]", text):
         json.dumps(document, ensure_ascii=False).encode()
@@ -125,7 +129,7 @@ def _json(text: str) -> Graph:
         edges = [item for item in items if {"source", "target"} <= item.keys()]
     return Graph(
         "Cytoscape JSON",
-        {_identifier(node["id"]): dict(node) for node in nodes},
+        {_identifier(node["id"]): node for node in nodes},
         [(_identifier(e.get("source")), _identifier(e.get("target")), e) for e in edges],
     )
 
