@@ -12,7 +12,8 @@ from scipy import sparse
 
 from benchmarks.common import options, print_table, timed
 from benchmarks.inputs import hub_network, write_network
-from moduscape.data.loading import ReadOptions, load_dataset
+from moduscape.data.loading import load_dataset
+from moduscape.data.options import ReadOptions
 
 _STRING_PROTEINS = 19_700
 
@@ -71,12 +72,13 @@ def graph_peers(read):
 
 
 def compare(title, path, peers, min_score=None):
-    repeats = 9 if path.stat().st_size < 10**6 else 3
+    megabytes = path.stat().st_size / 10**6
+    repeats = 9 if megabytes < 1 else 3 if megabytes < 100 else 1
     chosen = ReadOptions(min_score=min_score)
     dataset, ours = timed(partial(load_dataset, path, chosen), repeats)
     seconds = {}
     for name, peer in peers.items():
-        is_slow = name == "networkx" and repeats == 3
+        is_slow = name == "networkx" and megabytes >= 1
         adjacency, seconds[name] = timed(partial(peer, path), 1 if is_slow else repeats)
         assert adjacency.nnz == dataset.network.nnz
     best = min(seconds, key=seconds.get)
