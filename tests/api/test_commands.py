@@ -6,6 +6,7 @@ import pytest
 
 import moduscape
 from moduscape.cli import main
+from moduscape.export.formats import dataset_bytes
 from tests.api.test_python import EDGES, EXOSOME, PROTEASOME
 
 
@@ -110,3 +111,9 @@ def test_sweep_writes_a_row_a_run(command):
     ]
     assert {"composite", "modularity", "significant", "seconds"} < set(rows)
     assert "the seed changes nothing" in err
+
+
+def test_a_name_like_a_comment_survives_our_own_file(command):
+    edges = pd.DataFrame({"source": ["# 1", "# 1", "b"], "target": ["b", "c", "c"]})
+    Path("hash.tsv").write_bytes(dataset_bytes(moduscape.load(edges), ".tsv"))
+    assert table(command("convert hash.tsv").out)["source"].tolist() == ["# 1", "# 1", "b"]

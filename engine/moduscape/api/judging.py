@@ -18,11 +18,12 @@ from moduscape.api.files import PathLike, as_source, save
 from moduscape.core.errors import InputError
 from moduscape.core.evidence import MAX_Q
 from moduscape.data import references
-from moduscape.data.annotations import Annotations, Evidence, read_annotations
+from moduscape.data.annotations import Evidence, read_annotations
 from moduscape.data.cluster_tables import ClusterTable, read_clusters
 from moduscape.data.genes import recognise_organism
 from moduscape.data.ontology import ASPECTS
 from moduscape.data.organisms import Organism, find_organism
+from moduscape.data.progress import reporting_to
 from moduscape.data.proteins.hit_tables import HitOptions, read_hit_table
 from moduscape.data.services.gene_ontology import current_annotations
 from moduscape.export.tables import TABLE_EXTENSIONS, table_bytes
@@ -85,22 +86,23 @@ def enrich(
     gaf, obo, gmt: your own annotations. download: GO's current ones instead of the bundled.
     background: "network" (the table's nodes), "genome", a list of names or a file of them.
     """
-    table, organism = _clusters_and_organism(clusters, organism)
-    annotations: Annotations
-    if download:
-        found = _organism(organism, table)
-        annotations = current_annotations(local_context(progress), found, evidence)
-    else:
-        annotations = read_annotations(
-            gaf=as_source(gaf),
-            obo=as_source(obo),
-            gmt=as_source(gmt),
-            evidence=evidence,
-            organism=None if gaf or gmt else _organism(organism, table),
-        )
+    with reporting_to(context := local_context(progress)):
+        table, organism = _clusters_and_organism(clusters, organism)
+        context.progress("Reading the annotations")
+        if download:
+            annotations = current_annotations(context, _organism(organism, table), evidence)
+        else:
+            annotations = read_annotations(
+                gaf=as_source(gaf),
+                obo=as_source(obo),
+                gmt=as_source(gmt),
+                evidence=evidence,
+                organism=None if gaf or gmt else _organism(organism, table),
+            )
     against: Any = background if background in ("network", "genome") else as_source(background)
     if isinstance(against, Path):
         against = read_hit_table(against, HitOptions(cutoffs=())).names
+    context.progress("Testing each cluster's terms")
     tested = enrichment.enrich(
         table.nodes, table.membership, annotations, background=against, max_q=max_q, aspects=aspects
     )

@@ -86,7 +86,7 @@ def convert(options: Namespace, reporter: Reporter) -> None:
 
 def enrich(options: Namespace, reporter: Reporter) -> None:
     write = _writer(options, reporter, TABLE_EXTENSIONS)
-    reporter.begin("Testing each cluster's terms")
+    reporter.begin("Reading")
     names = ("organism", "gaf", "obo", "gmt", "download", "background", "evidence", "max_q")
     terms = api.enrich(
         options.clusters,

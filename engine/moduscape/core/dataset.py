@@ -113,6 +113,6 @@ class Dataset:
 
 def sort_names(names: Iterable[str]) -> list[str]:
     """One order whatever the file's, so that results do not depend on it. Numbers go by value."""
-    return sorted(
-        names, key=lambda name: (0, len(name), name) if name.isdecimal() else (1, 0, name)
-    )
+    ordered = sorted(names)
+    numbers = sorted(filter(str.isdecimal, ordered), key=len)
+    return numbers + [name for name in ordered if not name.isdecimal()]

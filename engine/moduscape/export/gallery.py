@@ -15,7 +15,7 @@ from moduscape.export.figures import for_print
 from moduscape.export.keyed_overview import keyed_overview
 from moduscape.plots.density import density_order
 from moduscape.plots.enrichment import term_bars, term_bubbles, term_dots
-from moduscape.plots.maps import cluster_map
+from moduscape.plots.maps import cluster_map, thinning
 from moduscape.plots.network import MOST_DRAWN_NODES, cluster_network, degree_plot
 from moduscape.plots.style import plain
 from moduscape.plots.training import loss_curves, moving_embedding
@@ -59,7 +59,8 @@ def exhibits(run: Run, findings: Findings, cluster: int | None) -> dict[str, Exh
         found[OVERVIEW] = Exhibit(draw, caption, takes_values=True, takes_width=True)
     for title, technique in MAPS.items():
         if node_map := run.attached(technique, NodeMap):
-            caption = f"Every node by {TITLES[technique]}. Distances between groups mean little."
+            drawn = "Every node" if thinning(run.dataset.size) == 1 else "A sample of the nodes"
+            caption = f"{drawn} by {TITLES[technique]}. Distances between groups mean little."
             draw = partial(cluster_map, findings, node_map, vector=True)
             found[title] = Exhibit(draw, caption, takes_values=True)
     if cluster is not None:

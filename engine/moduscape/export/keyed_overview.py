@@ -2,11 +2,10 @@
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.colors import hex_to_rgb, unlabel_rgb
 
 from moduscape.analysis.findings import Findings
 from moduscape.plots.overview import overview
-from moduscape.plots.style import plain
+from moduscape.plots.style import ink_on, plain
 
 _MM_A_KEY_ENTRY = 8
 _NUMBER_MM = 3.6
@@ -32,23 +31,19 @@ def keyed_overview(findings: Findings, by_value: str | None, width_mm: float) ->
     figure.layout.update(annotations=(), showlegend=True, overwrite=True)
     for cluster in sorted(numbered):
         number, spot = f"<b>{cluster + 1}</b>", spots[cluster]
-        on_dark = inside[cluster] and _is_dark_at(figure, discs.centres[cluster])
+        ink = ink_on(_fill_at(figure, discs.centres[cluster])) if inside[cluster] else None
         figure.add_scatter(
             x=[spot.real], y=[spot.imag], mode="text", text=[number], showlegend=True,
-            textfont={"color": "white"} if on_dark else None,
+            textfont={"color": ink},
             name=f"{number} {plain(findings.names[cluster], _LONGEST_NAME)}",
         )  # fmt: skip
     return figure
 
 
-def _is_dark_at(figure: go.Figure, centre: complex) -> bool:
-    """Whether the disc around this centre, which has the nearest outline, is solid and dark."""
+def _fill_at(figure: go.Figure, centre: complex) -> str:
+    """The colour of the disc around this centre, which has the nearest outline."""
 
     def distance(outlines: go.Scatter) -> float:
         return float(np.nanmin(abs(outlines.x + 1j * outlines.y - centre)))
 
-    colour = min(figure.select_traces({"fill": "toself"}), key=distance).fillcolor
-    if colour.startswith("rgba"):
-        return False
-    channels = hex_to_rgb(colour) if colour.startswith("#") else unlabel_rgb(colour)
-    return bool(np.dot(channels, (0.299, 0.587, 0.114)) < 135)
+    return str(min(figure.select_traces({"fill": "toself"}), key=distance).fillcolor)

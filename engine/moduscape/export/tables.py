@@ -48,7 +48,8 @@ def _cells(column: pd.Series, separator: str) -> pa.Array:
     text = pa.array(column.astype("string"), _TEXT)
     if separator == ",":
         text = pc.replace_substring_regex(text, _FORMULA_START, r"'\1", max_replacements=1)
-    needs_quotes = pc.match_substring_regex(text, f'["\r\n{separator}]')
+    # Without them, a row that starts with # would be read back as a comment.
+    needs_quotes = pc.match_substring_regex(text, f'^#|["\r\n{separator}]')
     if not pc.any(needs_quotes).as_py():
         return text
     quote, nothing = pa.scalar('"', _TEXT), pa.scalar("", _TEXT)
