@@ -3,7 +3,7 @@ from fractions import Fraction
 from hypothesis import given
 from hypothesis import strategies as st
 
-from moduscape.methods.clusterone import METHOD
+from moduscape.methods.clusterone import METHOD, growth
 from tests.builders import clique, named_clusters, network, networks, planted, run
 
 
@@ -71,3 +71,12 @@ def test_defaults_follow_the_weights_and_the_triangles():
     assert defaults(network([("a", "b", 0.5), ("b", "c", 0.9)])) == (0.3, False)
     assert defaults(planted()) == (0.5, False)
     assert defaults(network([(node, (node + 1) % 20) for node in range(20)])) == (0.5, True)
+
+
+def test_the_leaves_of_a_giant_hub_start_no_groups(monkeypatch):
+    seeds, grow = [], growth._grow_group
+    monkeypatch.setattr(growth, "_grow_group", lambda *args: seeds.append(args[-2]) or grow(*args))
+    star = [("hub", f"leaf {leaf}") for leaf in range(growth.MOST_PARTNERS + 1)]
+    dataset = network(star + clique("abcd"))
+    assert named_clusters(dataset, run(METHOD, dataset)) == {frozenset("abcd")}
+    assert [dataset.nodes[seed] for seed in seeds] == ["hub", "a"]

@@ -13,8 +13,10 @@ from moduscape.core.dataset import Dataset
 from moduscape.core.kernels import kernel
 
 _MERGING_OVERLAP = 0.8
+# A node linked only to larger hubs than this starts no group, as each would read the hub's partners.
+MOST_PARTNERS = 5000
 _QUICK_STEPS = 30_000_000
-_SEEDS_BETWEEN_REPORTS = 500
+_SEEDS_BETWEEN_REPORTS = 100
 # Sums of weights drift by rounding, which must neither break a tie nor count as a gain.
 _TOLERANCE = 1e-9
 _UNSEEN, _OUTSIDE, _INSIDE = 0, 1, 2
@@ -30,6 +32,7 @@ def cohesive_clusters(
     groups = _grow_groups(context, network, density, penalty)
     if needs_cycle:
         groups = groups[inner_edge_counts(network, groups) >= row_sizes(groups)]
+    context.progress("Merging the clusters that overlap")
     return Clustering(_merge_similar(groups))
 
 
@@ -39,16 +42,17 @@ def _grow_groups(context: Context, network: Sparse, density: float, penalty: flo
     matrix = (network.indptr, network.indices, network.data, strengths + penalty)
     scratch = (np.zeros(size), np.zeros(size, np.int8), np.empty(size, np.int32))
     seeds = np.argsort(-strengths.round(9), kind="stable")
-    grouped = row_sizes(network) == 0
+    ordinary = row_sizes(network) <= MOST_PARTNERS
+    no_seed = ordinary & (network @ ordinary == 0)
     groups: dict[bytes, Array] = {}
     for done, seed in enumerate(seeds.tolist()):
         if done % _SEEDS_BETWEEN_REPORTS == 0:
             context.progress("Growing clusters", done / size)
-        if grouped[seed]:
+        if no_seed[seed]:
             continue
         members, inner = _grow_group(*matrix, *scratch, seed, density)
         if len(members) >= SMALLEST_COMPLEX and _is_dense(inner, len(members), density):
-            grouped[members] = True
+            no_seed[members] = True
             groups[np.sort(members).tobytes()] = members
     return incidence(list(groups.values()), size)
 
