@@ -7,18 +7,16 @@ from scipy import sparse
 
 from benchmarks import tgae
 from benchmarks.common import options, peak_megabytes, print_table, timed
+from benchmarks.running import cluster
 from moduscape.analysis.label_scores import label_scores
 from moduscape.core.arrays import canonical, edges_of, symmetric_adjacency
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.data.examples import load_example
-from moduscape.methods.registry import find_method
 
 
 def run(dataset, seed=0, **chosen):
-    method = find_method("auto", dataset)
-    settings = method.settings.resolve(dataset, chosen)
-    return timed(lambda: method.run(dataset.blind, settings, Context(seed, "cpu")))
+    return timed(lambda: cluster(dataset, "auto", Context(seed, "cpu"), **chosen))
 
 
 def read(folder, name):

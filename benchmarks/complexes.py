@@ -1,8 +1,7 @@
-"""The `complexes` method against its peers: known complexes recovered, time and memory."""
+"""The `complexes` method against its peers: known complexes recovered, and speed."""
 
 import gzip
 import io
-import resource
 import shutil
 import sys
 from functools import partial
@@ -11,17 +10,15 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import options, print_table, timed
-from benchmarks.peers import HUMAN, NETWORKS, YEAST, cluster, original_mcl
+from benchmarks.peers import HUMAN, NETWORKS, YEAST
+from benchmarks.rivals import original_mcl
+from benchmarks.running import cluster
 from moduscape.analysis.complex_scores import complex_scores, reference_for
-from moduscape.core.arrays import edges_of, symmetric_adjacency
-from moduscape.core.context import Context
-from moduscape.core.dataset import Dataset
-from moduscape.core.kernels import thread_count
+from moduscape.core.arrays import edges_of
 from moduscape.data.examples import load_example
 from moduscape.data.loading import load_dataset
 from moduscape.data.networks import network_of
 from moduscape.data.readers.sets import read_named_sets
-from moduscape.methods.registry import all_methods
 
 YEAST_PORTAL = "yeast/complexportal.complexes.gmt"
 # Recorded, not rerun: composite and one-to-one F1 of ClusterONE 1.2 with its defaults, and of MCL
@@ -43,9 +40,7 @@ SWEEPS = {
 
 
 def scores(dataset, reference, name, settings):
-    method = all_methods()[name]
-    found = method.run(dataset.blind, method.settings.resolve(dataset, settings), Context())
-    result = complex_scores(found.membership, reference)
+    result = complex_scores(cluster(dataset, name, **settings).membership, reference)
     return result["composite"], result["f1_one_to_one"]
 
 
@@ -107,33 +102,9 @@ def held_out(folder, five):
     yield "Collins, half noise, unweighted", unweighted(five["Collins"], *noisy), YEAST_PORTAL
 
 
-def modules_and_hubs(edges):
-    """Half of the edges lie in groups of 50, and the others favour a few hubs."""
-    random, size = np.random.default_rng(0), edges // 10
-    drawn = edges * 11 // 10  # Some are drawn twice.
-    sources = random.integers(size, size=drawn)
-    near = sources // 50 * 50 + random.integers(50, size=drawn)
-    far = (size * random.random(drawn) ** 3).astype(int)
-    targets = np.where(random.random(drawn) < 0.5, near, far)
-    network = symmetric_adjacency(size, sources, targets, random.random(drawn))
-    return Dataset("modules", "network", tuple(map(str, range(size))), network)
-
-
-def growth(edges):
-    dataset = modules_and_hubs(edges)
-    _, seconds = timed(partial(cluster, "complexes", dataset))
-    unit = 1 if sys.platform == "darwin" else 1024
-    return {
-        "Edges": dataset.edge_count,
-        "Largest degree": np.diff(dataset.network.indptr).max(),
-        "Seconds": seconds,
-        "Peak of the process, MB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit >> 20,
-    }
-
-
 def speed(title, dataset):
-    _, ours = timed(partial(cluster, "complexes", dataset), repeats=5)
-    _, theirs = original_mcl(dataset, thread_count())
+    _, ours = timed(partial(cluster, dataset, "complexes"), repeats=5)
+    _, theirs = original_mcl(dataset)
     ratio = f"{theirs / ours:.0f}"
     return {"Network": title, "Seconds": ours, "The mcl program": theirs, "× as fast": ratio}
 
@@ -142,9 +113,6 @@ def main():
     folder = options(__doc__, needs_data=True).parse_args().data
     if not shutil.which("mcl"):
         sys.exit("This benchmark needs the `mcl` program (Debian: apt install mcl).")
-    cluster("complexes", modules_and_hubs(1000))  # Compiles and imports.
-    print_table([growth(100_000), growth(1_000_000)])  # First, as the peak never falls.
-
     five = {title: load_dataset(folder / path) for title, (path, *_) in NETWORKS.items()}
     print_table([speed(title, five[title]) for title in ("Collins", "BioGRID")])
     print_comparison(

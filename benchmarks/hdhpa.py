@@ -16,6 +16,7 @@ from sklearn.manifold import TSNE, trustworthiness
 from sklearn.preprocessing import normalize
 
 from benchmarks.common import options, print_table, timed
+from benchmarks.running import cluster
 from moduscape.analysis.complex_scores import complex_scores, reference_for
 from moduscape.analysis.label_scores import label_scores
 from moduscape.analysis.projections import node_map
@@ -30,17 +31,11 @@ from moduscape.methods.hdhpa.apriori import mine
 from moduscape.methods.hdhpa.dsp import dense_parts
 from moduscape.methods.hdhpa.hyperedges import weigh_itemsets
 from moduscape.methods.hdhpa.transactions import map_neighbourhoods
-from moduscape.methods.registry import find_method
 
 PAPER = METHOD.settings.presets["paper"]
 METHODS = ("hdhpa", "kh", "kD", "Ah", "AD")
 # Keeps each t-SNE map for every part that needs it.
 MAPS = Context()
-
-
-def run(dataset, context, method="hdhpa", **settings):
-    found = find_method(method, dataset)
-    return found.run(dataset.blind, found.settings.resolve(dataset, settings), context)
 
 
 @cache
@@ -82,12 +77,14 @@ def complexes(folder):
         "yeast/krogan2006_core.tsv": "network",
         "formats/gavin2006_purifications.txt.gz": "sets",
     }
-    variants = {name: {"method": name} for name in METHODS} | {"hdhpa, paper preset": PAPER}
+    variants = {name: {"method": name} for name in METHODS} | {
+        "hdhpa, paper preset": {"method": "hdhpa", **PAPER}
+    }
     for file, kind in files.items():
         dataset = load_dataset(folder / file, ReadOptions(kind=kind))
         reference = reference_for(dataset.nodes, known, "CYC2008")
         for name, settings in variants.items():
-            clustering, seconds = timed(partial(run, dataset, Context(), **settings))
+            clustering, seconds = timed(partial(cluster, dataset, **settings))
             scores = complex_scores(clustering.membership, reference)
             yield {
                 "data": dataset.name,
@@ -103,7 +100,7 @@ def complexes(folder):
 def thousands(title, datasets):
     """Means over the datasets. Seconds leave out t-SNE, which the paper's five methods share."""
     variants = {name: {"method": name} for name in METHODS}
-    variants["hdhpa, no rejoining"] = {"rejoin": False}
+    variants["hdhpa, no rejoining"] = {"method": "hdhpa", "rejoin": False}
     variants |= {f"{name}, no k": {"method": name, "clusters": None} for name in ("kh", "Ah")}
     variants |= {"leiden": {"method": "leiden"}}
     for dataset in datasets:
@@ -112,14 +109,14 @@ def thousands(title, datasets):
         rows = []
         for dataset in datasets:
             context = Context(cache=dict(MAPS.cache))
-            clustering, seconds = timed(partial(run, dataset, context, **settings))
+            clustering, seconds = timed(partial(cluster, dataset, context=context, **settings))
             rows.append({**_against_digits(dataset, clustering), "seconds": seconds})
         yield {"digits": title, "method": name, **pd.DataFrame(rows).mean()}
 
 
 def all_digits(dataset):
     positions = node_map(MAPS, "tsne", dataset).positions
-    clustering, seconds = timed(partial(run, dataset, Context(cache=dict(MAPS.cache))))
+    clustering, seconds = timed(partial(cluster, dataset, "hdhpa", Context(cache=dict(MAPS.cache))))
     k_means = KMeans(10, n_init=5, random_state=0).fit_predict
     return {
         "digits": dataset.name,
@@ -186,10 +183,13 @@ def dsp_scaling(cases):
 
 def sliders(dataset):
     context = Context(cache=dict(MAPS.cache))
-    run(dataset, context)
+    cluster(dataset, "hdhpa", context)
 
     def milliseconds(name, values):
-        return [1000 * timed(partial(run, dataset, context, **{name: v}))[1] for v in values]
+        return [
+            1000 * timed(partial(cluster, dataset, "hdhpa", context, **{name: v}))[1]
+            for v in values
+        ]
 
     thresholds = milliseconds("conformance", (0.05, 0.3, 0.6))
     thresholds += milliseconds("aggregation", (0.05, 0.3, 0.6))
@@ -247,7 +247,7 @@ def main():
     # Imports and compiled kernels are loaded before anything is timed.
     tiny = Dataset("", "sets", tuple("abcdefgh"), sets=incidence([range(4), range(3, 8)] * 2, 8))
     for name in METHODS:
-        run(tiny, Context(), name)
+        cluster(tiny, name)
     for part in chosen.parts:
         print_table(list(parts[part]()))
 

@@ -8,10 +8,10 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import options, print_table
+from benchmarks.running import cluster
 from moduscape.analysis.label_scores import label_scores
 from moduscape.core.context import Context
 from moduscape.data.examples import load_example
-from moduscape.methods.registry import find_method
 from moduscape.studies.published import TGAE_TABLE_3
 
 METHODS = "kmeans deepwalk tadw aane asne gae vgae arga arvga daegc saeagc cdnmf tgae auto"
@@ -19,12 +19,10 @@ METHODS = "kmeans deepwalk tadw aane asne gae vgae arga arvga daegc saeagc cdnmf
 
 def row(example, name, seeds):
     dataset = load_example(example)
-    method = find_method(name, dataset)
-    settings = method.settings.resolve(dataset)
     scores, seconds = [], []
     for seed in range(seeds):
         start = time.process_time()
-        clustering = method.run(dataset.blind, settings, Context(seed, "cpu"))
+        clustering = cluster(dataset, name, Context(seed, "cpu"))
         seconds.append(time.process_time() - start)
         scores.append(label_scores(dataset.labels, clustering.labels))
     accuracy = [score["ACC"] for score in scores]

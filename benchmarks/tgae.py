@@ -4,6 +4,7 @@ import numpy as np
 import torch
 
 from benchmarks.common import options, peak_megabytes, print_table, timed
+from benchmarks.running import cluster
 from moduscape.analysis.complex_scores import complex_scores, reference_for
 from moduscape.analysis.label_scores import label_scores
 from moduscape.core.arrays import symmetric_adjacency
@@ -15,7 +16,6 @@ from moduscape.data.loading import load_dataset
 from moduscape.data.proteins.go_features import with_go_features
 from moduscape.data.readers.sets import read_named_sets
 from moduscape.methods.learning.training import Adam, Phase
-from moduscape.methods.tgae import METHOD
 from moduscape.methods.tgae.graph import prepare
 from moduscape.methods.tgae.model import SelfOptimiser
 from moduscape.methods.tgae.settings import TgaeSettings
@@ -26,8 +26,7 @@ DENSE_NODES = 3000
 
 
 def run(dataset, seed, **chosen):
-    settings = TgaeSettings.resolve(dataset, chosen)
-    return timed(lambda: METHOD.run(dataset.blind, settings, Context(seed, "cpu")))
+    return timed(lambda: cluster(dataset, "tgae", Context(seed, "cpu"), **chosen))
 
 
 def accuracy(dataset, seeds):
