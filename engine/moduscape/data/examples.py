@@ -105,6 +105,12 @@ def load_example(name: str) -> Dataset:
     )
 
 
+def example_of(dataset: Dataset) -> str | None:
+    """The name of the example that these data are, if they are unchanged."""
+    name = dataset.origin.source
+    return name if name in EXAMPLES and load_example(name).key == dataset.key else None
+
+
 def _features(arrays: dict[str, Array]) -> Matrix | None:
     if "pixels" in arrays:
         return arrays["pixels"].astype(np.float32) / 255

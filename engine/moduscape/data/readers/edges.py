@@ -15,6 +15,7 @@ from moduscape.data.numbering import encode_ends, number_ends
 from moduscape.data.options import ReadOptions
 from moduscape.data.organisms import organism_of_taxon
 from moduscape.data.parsing.rows import Cells, joined, to_numpy
+from moduscape.data.progress import report
 from moduscape.data.readers import string
 from moduscape.data.readers.layout import Layout
 from moduscape.data.sieve import Sieve
@@ -45,6 +46,7 @@ def read_network(layout: Layout, options: ReadOptions, weights: Array | None) ->
 
 
 def weights_of(layout: Layout, options: ReadOptions) -> Array | None:
+    report("Reading the weights")
     if options.channels and layout.channels:
         chosen = string.chosen_channels(layout, options.channels)
         columns = [column for channel in chosen for column in layout.channels[channel]]
