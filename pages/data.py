@@ -4,7 +4,7 @@ from moduscape.ui import file_source, protein_source, ready_source
 from moduscape.ui.dataset_panel import show_dataset
 from moduscape.ui.progress import watch
 from moduscape.ui.session import open_workspace
-from moduscape.ui.widgets import remembered
+from moduscape.ui.widgets import segments, show_title
 from moduscape.ui.workspace import DATA
 
 SOURCES = {
@@ -16,20 +16,10 @@ SOURCES = {
 }
 
 workspace = open_workspace()
-st.title("Find the modules in a network", anchor=False)
-left, right = st.columns([5, 6], gap="medium")
+show_title("Find the modules in a network")
+left, right = st.columns(2, gap="medium")
 with left:
-    source = remembered(
-        st.segmented_control,
-        "Start from",
-        workspace.desk,
-        "source",
-        "Examples",
-        options=list(SOURCES),
-        required=True,
-        label_visibility="collapsed",
-        width="stretch",
-    )
+    source = segments("Start from", workspace.desk, "source", list(SOURCES), width="stretch")
     SOURCES[source](workspace)
 with right:
     with st.container():

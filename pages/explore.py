@@ -3,7 +3,7 @@ import streamlit as st
 from moduscape.ui import explorer
 from moduscape.ui.chosen_panel import show_chosen
 from moduscape.ui.cluster_list import named_findings, show_cluster_table
-from moduscape.ui.dataset_panel import show_fates
+from moduscape.ui.hits_panel import show_fates
 from moduscape.ui.progress import show_status
 from moduscape.ui.session import open_workspace
 from moduscape.ui.widgets import show_title

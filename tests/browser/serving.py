@@ -41,7 +41,10 @@ def _listening(command, port, folder, environment):
             return client.connect_ex(("127.0.0.1", port)) == 0
 
     environment = {**os.environ, "MODUSCAPE_HOME": str(folder / "home"), **environment}
-    server = subprocess.Popen([sys.executable, "-m", *command], cwd=folder, env=environment)
+    # Its greeting would land among a benchmark's tables. Errors still show.
+    server = subprocess.Popen(
+        [sys.executable, "-m", *command], cwd=folder, env=environment, stdout=subprocess.DEVNULL
+    )
     try:
         wait_until(listens)
         yield f"http://127.0.0.1:{port}"

@@ -18,17 +18,18 @@ from tests.builders import planted
 KILLED_MID_RUN = """
 import os
 from moduscape.runs.store import history
+from moduscape.ui.running import start_run
 from moduscape.ui.server import Server
 from tests.builders import planted
 from tests.waiting import wait_until
 workspace = Server().fresh("owner")
 workspace.load_dataset(planted())
 workspace.method_name = "leiden"
-workspace.start_run()
+start_run(workspace)
 wait_until(lambda: history("owner"))
 workspace.method_name = "tgae"
 workspace.choose({"epochs": 10_000})
-workspace.start_run()
+start_run(workspace)
 wait_until(lambda: "epoch" in workspace.errands.job("clustering").progress.text)
 os._exit(9)
 """

@@ -7,9 +7,10 @@ import pytest
 from moduscape.core.details import DensityOrder
 from moduscape.ui.hypergraph_panel import HYPEREDGES, ITEMSETS, SUPPORT, SWEEP
 from moduscape.ui.parts_panel import PART, PARTS, TOPIC
-from moduscape.ui.workspace import CLUSTERING, MAP
+from moduscape.ui.running import catch_up
+from moduscape.ui.workspace import CLUSTERING
 from tests.builders import clique, network
-from tests.ui.test_workspace import settle
+from tests.ui.test_workspace import drawn_map, settle
 
 PAGE = Path(__file__).parents[2] / "pages" / "cluster.py"
 DATASET = network(clique("abcde") + clique("xyz"), isolated=["alone"])
@@ -20,8 +21,7 @@ def start(workspace, method, dataset=DATASET):
     workspace.method_name = method
     workspace.view["technique"] = "pca"
     assert settle(workspace)
-    workspace.node_map("pca")
-    settle(workspace, MAP)
+    drawn_map(workspace)
 
 
 def traces(app, key):
@@ -62,7 +62,7 @@ def test_parts_are_counted_at_every_support_by_a_job_that_outlasts_the_sliders(w
     settle(workspace, SWEEP)
     assert workspace.view[SWEEP][1].parts == (2, 2, 2, 1, 1) + (0,) * 15
     workspace.choose({"support": 4, "conformance": 0.5})
-    workspace.catch_up()
+    catch_up(workspace)
     assert not workspace.errands.job(CLUSTERING)
     assert np.array_equal(workspace.run.clustering.detail(DensityOrder).sizes, [5])
     assert traces(visit(PAGE), "supports")

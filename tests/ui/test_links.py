@@ -4,6 +4,7 @@ from moduscape.cli import main
 from moduscape.core.errors import ModuscapeError
 from moduscape.data.examples import load_example
 from moduscape.ui.links import follow_link, link_of
+from moduscape.ui.running import catch_up
 from moduscape.ui.selection import Selection
 from moduscape.ui.workspace import CLUSTERING
 from tests.builders import clique, planted
@@ -27,7 +28,7 @@ def test_a_link_opens_the_same_view_for_another_visitor(workspace, server):
     }
     student = server.fresh("student")
     follow_link(student, link)
-    student.catch_up()
+    catch_up(student)
     assert not student.errands.job(CLUSTERING), "equal work is done once"
     assert (student.focus, link_of(student)) == (workspace.focus, link)
     assert student.findings() is workspace.findings()
@@ -50,7 +51,7 @@ def test_a_visitors_own_data_stay_out_of_the_address(workspace):
 )
 def test_a_link_alone_starts_no_heavy_job(workspace, link):
     follow_link(workspace, link)
-    workspace.catch_up()
+    catch_up(workspace)
     assert workspace.method.name == link["method"]
     assert (workspace.run, workspace.errands.job(CLUSTERING)) == (None, None)
 
@@ -79,7 +80,7 @@ def test_a_published_dataset_opens_by_its_link_with_no_job(workspace, tmp_path):
     (tmp_path / "week3.tsv").write_text("\n".join(map("\t".join, edges)))
     main(["publish", str(tmp_path / "week3.tsv"), "--name", "week-3"])
     follow_link(workspace, {"example": "week-3", "cluster": "99"})
-    workspace.catch_up()
+    catch_up(workspace)
     assert (workspace.run.clustering.count, workspace.focus.cluster) == (2, 0)
     assert link_of(workspace)["example"] == "week-3"
     with pytest.raises(SystemExit):

@@ -9,9 +9,8 @@ from moduscape.core.arrays import incidence
 from moduscape.core.dataset import Dataset
 from moduscape.methods.registry import methods_for
 from moduscape.ui.selection import Selection
-from moduscape.ui.workspace import MAP
 from tests.builders import clique, network, planted
-from tests.ui.test_workspace import settle
+from tests.ui.test_workspace import drawn_map, settle
 from tests.waiting import wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -37,8 +36,7 @@ def test_every_page_draws(workspace, visit, name):
     workspace.load_dataset(DATASETS[name])
     workspace.view.update(technique="pca", by_value="x")
     assert settle(workspace)
-    workspace.node_map("pca")
-    settle(workspace, MAP)
+    drawn_map(workspace)
     for page in PAGES:
         assert visit(page).title
     for view in ("Bubble map", "Across clusters"):

@@ -2,6 +2,7 @@ import json
 
 from moduscape.core.details import Trajectory
 from moduscape.plots.training import moving_embedding
+from moduscape.ui.running import start_run
 from tests.builders import clique, network
 from tests.ui.test_pages import DATASETS, ROOT
 from tests.ui.test_workspace import settle
@@ -14,7 +15,7 @@ def trained(workspace, dataset, **chosen):
     workspace.method_name = "tgae"
     workspace.view["technique"] = "pca"
     workspace.choose({"pretrain_epochs": 3, "epochs": 2, "hidden_width": 16, **chosen})
-    workspace.start_run()
+    start_run(workspace)
     assert settle(workspace)
 
 

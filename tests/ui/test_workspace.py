@@ -2,7 +2,6 @@ import gc
 import weakref
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 import moduscape
@@ -12,6 +11,7 @@ from moduscape.data.files import Upload
 from moduscape.data.recipes import Recipe
 from moduscape.runs.store import latest_run
 from moduscape.ui import keeper
+from moduscape.ui.running import catch_up, map_task, start_run
 from moduscape.ui.workspace import CLUSTERING, DATA, MAP
 from tests.builders import planted
 from tests.waiting import wait_until
@@ -20,11 +20,18 @@ from tests.waiting import wait_until
 def settle(workspace, name=CLUSTERING):
     def finished():
         workspace.errands.collect(workspace)
-        workspace.catch_up()
+        catch_up(workspace)
         return not workspace.errands.job(name)
 
     wait_until(finished)
     return workspace.run
+
+
+def drawn_map(workspace):
+    task = map_task(workspace.run, "pca")
+    workspace.fetch(MAP, task)
+    settle(workspace, MAP)
+    return workspace.fetch(MAP, task)
 
 
 def start(workspace, method="auto", **settings):
@@ -53,7 +60,7 @@ def test_thresholds_need_no_job_and_only_the_last_is_saved(workspace, home, monk
         if threshold == 0.9:
             monkeypatch.setattr(keeper, "SETTLE_SECONDS", 0)
         workspace.change("aggregation", threshold)
-        workspace.catch_up()
+        catch_up(workspace)
         assert not workspace.errands.job(CLUSTERING)
         assert not workspace.is_stale
     wait_until(lambda: latest_run(workspace.errands.owner).id == workspace.run.id)
@@ -68,7 +75,7 @@ def test_a_training_waits_to_be_asked_and_the_old_result_is_stale(workspace):
     assert settle(workspace) is before
     assert workspace.is_stale
     workspace.choose({"pretrain_epochs": 2, "epochs": 2})
-    workspace.start_run()
+    start_run(workspace)
     assert settle(workspace).request.method == "tgae"
     assert not workspace.is_stale
 
@@ -76,10 +83,10 @@ def test_a_training_waits_to_be_asked_and_the_old_result_is_stale(workspace):
 def test_a_cancelled_run_does_not_start_again_by_itself(workspace):
     before = start(workspace)
     workspace.method_name, workspace.seed = "mcl", 17
-    workspace.catch_up()
+    catch_up(workspace)
     workspace.errands.cancel(CLUSTERING)
     assert settle(workspace) is before
-    workspace.start_run()
+    start_run(workspace)
     assert settle(workspace).request.method == "mcl"
 
 
@@ -96,7 +103,7 @@ def test_bad_settings_and_files_leave_the_result(workspace):
 def test_a_run_is_saved_though_its_tab_is_gone_and_survives_a_restart(workspace, server):
     workspace.load_dataset(planted())
     workspace.method_name, workspace.seed = "leiden", 5
-    workspace.catch_up()
+    catch_up(workspace)
     wait_until(lambda: latest_run(workspace.errands.owner))
     resumed = server.resume(workspace.errands.owner)
     assert (resumed.method_name, resumed.seed, resumed.run.clustering.count) == ("leiden", 5, 4)
@@ -106,7 +113,7 @@ def test_a_run_is_saved_though_its_tab_is_gone_and_survives_a_restart(workspace,
 
 def test_a_refreshed_tab_finds_the_job_and_then_goes_its_own_way(workspace, server):
     workspace.load_dataset(planted(seed=3))
-    workspace.catch_up()
+    catch_up(workspace)
     server.remember(workspace)
     refreshed = server.resume(workspace.errands.owner)
     assert refreshed.errands.job(CLUSTERING) is workspace.errands.job(CLUSTERING)
@@ -119,7 +126,7 @@ def test_shared_work_carries_nothing_of_the_other_visitor(workspace, server):
     other = server.fresh("other")
     workspace.load_dataset(replace(planted(seed=4), name="Unpublished"))
     other.load_dataset(replace(planted(seed=4), name="Mine", labels=None))
-    workspace.catch_up()
+    catch_up(workspace)
     run = settle(other)
     assert (run.dataset.name, run.dataset.labels) == ("Mine", None)
     assert settle(workspace).dataset.name == "Unpublished"
@@ -127,12 +134,10 @@ def test_shared_work_carries_nothing_of_the_other_visitor(workspace, server):
 
 def test_a_map_is_drawn_once_for_all_thresholds(workspace):
     start(workspace, "hdhpa")
-    workspace.node_map("pca")
-    settle(workspace, MAP)
-    drawn = workspace.node_map("pca")
+    drawn = drawn_map(workspace)
     workspace.change("conformance", 0.5)
-    workspace.catch_up()
-    assert np.array_equal(workspace.node_map("pca").positions, drawn.positions)
+    catch_up(workspace)
+    assert workspace.fetch(MAP, map_task(workspace.run, "pca")) is drawn
     assert not workspace.errands.job(MAP)
 
 

@@ -2,7 +2,7 @@
 
 import shlex
 
-from moduscape.data.examples import EXAMPLES, load_example
+from moduscape.data.examples import example_of
 from moduscape.export.formats import file_stem
 from moduscape.runs.run import Run
 from moduscape.runs.runfile import EXTENSION
@@ -10,10 +10,7 @@ from moduscape.runs.runfile import EXTENSION
 
 def source_of(run: Run) -> str:
     """An example's name if the data are just that; else the run file, which holds them exactly."""
-    name = run.dataset.origin.source
-    if name in EXAMPLES and load_example(name).key == run.dataset.key:
-        return name
-    return file_stem(run.dataset.name, run.request.method) + EXTENSION
+    return example_of(run.dataset) or file_stem(run.dataset.name, run.request.method) + EXTENSION
 
 
 def command_for(run: Run) -> str:

@@ -17,7 +17,8 @@ from moduscape.runs.history import Summary
 from moduscape.runs.run import Run
 from moduscape.studies.attachments import findings_of, knowledge_of
 from moduscape.ui.history_panel import load_run
-from moduscape.ui.progress import watch
+from moduscape.ui.progress import awaited
+from moduscape.ui.running import map_task
 from moduscape.ui.widgets import chart, literal, long_table, segments
 from moduscape.ui.workspace import Workspace
 
@@ -66,15 +67,14 @@ def _show_maps(
     )
     # Without its embedding, a run is mapped by its data.
     shared = replace(runs[0], clustering=Clustering(runs[0].clustering.membership), attachments={})
-    mapped = {f"map {place}": run for place, run in enumerate(runs if own else [shared])}
-    maps = [workspace.fetch_map(run, "tsne", name) for name, run in mapped.items()]
-    for name in mapped:
-        watch(workspace, name)
+    maps = [
+        awaited(workspace, f"map {place}", map_task(run, "tsne"), "Draw the map")
+        for place, run in enumerate(runs if own else [shared])
+    ]
     for place, column in enumerate(st.columns(len(runs))):
         with column:
             st.markdown(f"**{literal(titles[place])}**")
-            node_map = maps[place if own else 0]
-            if node_map and node_map.progress == 1:
+            if node_map := maps[place if own else 0]:
                 colours = np.append(numbers[place], -1)[runs[place].clustering.labels]
                 chart(sketch(node_map.positions, colours), f"map-{place}", "One run's clusters")
             else:

@@ -1,20 +1,17 @@
-"""The current dataset: what it holds, how it was read, and what became of a list's names."""
+"""The current dataset: what it holds, and how it was read."""
 
 import math
 from dataclasses import replace
 
-import pandas as pd
 import streamlit as st
 
-from moduscape.analysis.fates import hit_fates
 from moduscape.analysis.summary import network_summary
 from moduscape.core.arrays import row_sizes
 from moduscape.core.dataset import Dataset
 from moduscape.data.genes import BUNDLED_ORGANISMS
-from moduscape.data.proteins.coverage import coverage
 from moduscape.plots.network import degree_plot
-from moduscape.ui import protein_source
 from moduscape.ui.filter_panel import show_filters
+from moduscape.ui.hits_panel import show_coverage
 from moduscape.ui.widgets import bound, chart, literal, page_file
 from moduscape.ui.workspace import Workspace
 
@@ -31,15 +28,19 @@ _SUMMARY = {
 
 def show_dataset(workspace: Workspace) -> None:
     dataset = workspace.dataset
-    with st.container(border=True):
+    with st.container(border=True, key="dataset"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.header(literal(dataset.name), anchor=False, width="stretch")
             if st.button("See the clusters", type="primary", icon=":material/arrow_forward:"):
                 is_proteins = workspace.knowledge.annotations is not None
                 st.switch_page(page_file("explore" if is_proteins else "cluster"))
-        _metrics(_sizes(workspace))
+        with st.spinner("Recognising the names", show_time=True):
+            sizes = _sizes(workspace)
+        with st.container(horizontal=True, gap="medium"):
+            for label, value in sizes.items():
+                st.metric(label, value, width="content")
         if dataset.hits and len(dataset.hits.names) > 1:
-            _show_coverage(workspace)
+            show_coverage(workspace)
         _show_reading(dataset)
         show_filters(workspace)
         _offer_go_features(workspace)
@@ -47,17 +48,6 @@ def show_dataset(workspace: Workspace) -> None:
             _show_structure(workspace)
         if dataset.origin.credit:
             st.caption(f"Source: {literal(dataset.origin.credit)}")
-
-
-def show_fates(workspace: Workspace) -> None:
-    clustering = workspace.run.clustering if workspace.run else None
-    fates = hit_fates(workspace.dataset, clustering)
-    counts = " · ".join(f"{count:,} {fate}" for fate, count in fates["fate"].value_counts().items())
-    with st.expander(f"Every name in your list: {counts}", icon=":material/checklist:"):
-        titles = {
-            name: name.capitalize() for name in ("name", "node", "fate", "clusters", "remark")
-        }
-        st.dataframe(fates, hide_index=True, column_config=titles, placeholder="")
 
 
 def _sizes(workspace: Workspace) -> dict[str, str]:
@@ -76,45 +66,17 @@ def _sizes(workspace: Workspace) -> dict[str, str]:
     return sizes | ({"Organism": organism.title} if organism else {})
 
 
-def _metrics(values: dict[str, str]) -> None:
-    for column, (label, value) in zip(st.columns(len(values)), values.items(), strict=True):
-        column.metric(label, value)
-
-
-def _show_coverage(workspace: Workspace) -> None:
-    found, desk = coverage(workspace.dataset), workspace.desk
-    text = f"**{found.connected:,} of your {found.given:,} names** have a partner in this network."
-    st.progress(found.connected / found.given, text)
-    if found.is_low:
-        st.warning("Under half of the list connects, so clusters will miss most of it. You can:")
-
-        def add_linkers() -> None:
-            desk["linkers"] = True
-            protein_source.build(workspace, from_list=True)
-
-        with st.container(horizontal=True):
-            # This only fills in the form: names leave after the user has seen that they will.
-            string = {"source": "Protein list", "base": protein_source.LIVE, "score": 0.4}
-            st.button("Use STRING at 0.4", on_click=desk.update, args=(string,))
-            has_list = desk.get("pasted") or desk.get("hit_table")
-            if has_list and not desk.get("linkers") and desk.get("base") != protein_source.LIVE:
-                st.button("Add linker proteins", on_click=add_linkers)
-            if st.button("Enrich the whole list"):
-                workspace.view["whole_list"] = True
-                st.switch_page(page_file("enrichment"))
-    show_fates(workspace)
-
-
 def _show_reading(dataset: Dataset) -> None:
     origin = dataset.origin
     with st.container(gap="xsmall"):
         for note in origin.notes:
             st.caption(f":material/info: {literal(note)}")
     if origin.dropped:
-        rows = [(item.count, item.reason, "; ".join(item.examples)) for item in origin.dropped]
-        st.dataframe(
-            pd.DataFrame(rows, columns=["Left out", "Why", "For example"]), hide_index=True
-        )
+        rows = [
+            {"Left out": item.count, "Why": item.reason, "For example": "; ".join(item.examples)}
+            for item in origin.dropped
+        ]
+        st.dataframe(rows, hide_index=True)
 
 
 def _offer_go_features(workspace: Workspace) -> None:
@@ -135,7 +97,8 @@ def _offer_go_features(workspace: Workspace) -> None:
 def _show_structure(workspace: Workspace) -> None:
     network = workspace.dataset.network
     if "summary" not in workspace.view:
-        workspace.view["summary"] = network_summary(network)
+        with st.spinner("Measuring the network", show_time=True):
+            workspace.view["summary"] = network_summary(network)
     left, right = st.columns([3, 2], vertical_alignment="center")
     with left:
         chart(degree_plot(network), "degrees", "How many nodes have each number of partners")

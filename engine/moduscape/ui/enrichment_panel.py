@@ -10,7 +10,7 @@ from moduscape.core.arrays import incidence
 from moduscape.core.evidence import MAX_Q
 from moduscape.plots.enrichment import power_of_ten, term_bars, term_bubbles, term_dots
 from moduscape.ui.cluster_list import choose_cluster, named_findings
-from moduscape.ui.widgets import chart, literal, long_table, remembered, segments
+from moduscape.ui.widgets import chart, literal, long_table, page_file, remembered, segments
 from moduscape.ui.workspace import Workspace
 
 _DOT_CLUSTERS = 15
@@ -42,6 +42,7 @@ def explain_missing_annotations(workspace: Workspace) -> None:
             "knows. Choose a protein network on the Data page, name the organism under "
             "**Current GO** at the side, or upload your own sets as a GMT file."
         )
+        st.page_link(page_file("data"), label="Choose other data", icon=":material/arrow_back:")
 
 
 def show_enrichment(workspace: Workspace) -> None:

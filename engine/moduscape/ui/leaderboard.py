@@ -11,6 +11,7 @@ from moduscape.runs.history import Summary
 from moduscape.runs.run import Request
 from moduscape.ui.history_panel import load_run, summary_columns, summary_table
 from moduscape.ui.progress import watch
+from moduscape.ui.running import queue_run
 from moduscape.ui.widgets import literal, problems_shown
 from moduscape.ui.workspace import Workspace
 
@@ -24,7 +25,7 @@ def show_leaderboard(workspace: Workspace, summaries: list[Summary]) -> None:
     def run_all() -> None:
         for request in requests:
             if not store.is_saved(workspace.errands.owner, request.run_id):
-                workspace.queue_run(request, f"leaderboard {request.method}")
+                queue_run(workspace, request, f"leaderboard {request.method}")
 
     if len(finished) < len(requests):
         label = f"Run all {len(requests)} methods"

@@ -1,17 +1,15 @@
 """A lesson, one slide at a time. The desk keeps the `lesson` and its `step`."""
 
-import contextlib
 from typing import Any
 
 import streamlit as st
 
 from moduscape.core.context import Context
-from moduscape.core.errors import NeedsWorker
 from moduscape.data.examples import EXAMPLES, load_example
 from moduscape.runs.jobs import Task
 from moduscape.studies.lessons import LESSONS, Lesson, compute_lesson, content_key
-from moduscape.studies.lessons.slides import Slide, Worked, slides_of
-from moduscape.ui.progress import watch
+from moduscape.studies.lessons.slides import Slide, slides_of
+from moduscape.ui.progress import awaited
 from moduscape.ui.widgets import bound, page_file, show_title
 from moduscape.ui.workspace import Workspace
 
@@ -37,11 +35,8 @@ def show_lesson(workspace: Workspace) -> None:
             label_visibility="collapsed",
         )
         st.space("stretch")
-    worked = _fetch(workspace, key)
-    if worked is None:
-        watch(workspace, LESSON)
-        if not workspace.errands.job(LESSON):
-            st.button("Work out the lesson", on_click=_start, args=(workspace, key), type="primary")
+    task = Task(content_key(Context(), key), "quick", compute_lesson, (key,))
+    if not (worked := awaited(workspace, LESSON, task, "Work out the lesson")):
         return
     slides, invitation = slides_of(key, worked)
     last, step = len(slides) - 1, desk.get("step")
@@ -60,23 +55,6 @@ def show_lesson(workspace: Workspace) -> None:
             _show_words(slides[step])
             if step == last:
                 st.markdown(f"**Try it on real data.** {invitation.strip()}")
-
-
-def _fetch(workspace: Workspace, key: str) -> Worked | None:
-    """None while a job works it out, or after that was stopped."""
-    with contextlib.suppress(NeedsWorker):
-        return compute_lesson(Context(cache=workspace.cache, live=True), key)
-    wanted, job = content_key(Context(), key), workspace.errands.job(LESSON)
-    if wanted in workspace.errands.halted:
-        workspace.errands.drop(LESSON)
-    elif not job or job.task.key != wanted:
-        _start(workspace, key)
-    return None
-
-
-def _start(workspace: Workspace, key: str) -> None:
-    task = Task(content_key(Context(), key), "quick", compute_lesson, (key,))
-    workspace.start_stage(LESSON, task)
 
 
 def _show_buttons(desk: dict[str, Any], last: int) -> None:

@@ -50,8 +50,8 @@ def once_loaded() -> Iterator[None]:
 def _warm_up() -> None:
     """Load the first page's needs while the browser opens, and the next pages' once it is sent."""
     try:
+        from moduscape.ui.running import clustering_task
         from moduscape.ui.server import server
-        from moduscape.ui.workspace import clustering_task
 
         workspace = server().fresh("warm-up")
         task = clustering_task(workspace.request)

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from moduscape.core.dataset import Dataset
 from moduscape.core.errors import InputError, SettingsError
 from moduscape.core.settings import parse_value
-from moduscape.data.examples import EXAMPLES, load_example
+from moduscape.data.examples import example_of, load_example
 from moduscape.runs.published import published_runs
 from moduscape.runs.run import Request
 from moduscape.ui.selection import Selection
@@ -15,13 +14,15 @@ _SETTING = "set."
 _LONGEST_VALUE = 200
 
 
-def example_name(dataset: Dataset) -> str | None:
-    """If the dataset is a bundled or a published one, unchanged."""
-    public = {name: run.dataset for name, run in published_runs().items()}
-    if (source := dataset.origin.source) in EXAMPLES:
-        public[source] = load_example(source)
-    same = (name for name, d in public.items() if (d.key, d.name) == (dataset.key, dataset.name))
-    return next(same, None)
+def example_name(workspace: Workspace) -> str | None:
+    """If the dataset is a published or a bundled one, unchanged. Each dataset is looked up once."""
+    dataset = workspace.dataset
+    if workspace.view.get("example", (None,))[0] is not dataset:
+        published = {(r.dataset.key, r.dataset.name): name for name, r in published_runs().items()}
+        name = published.get((dataset.key, dataset.name)) or example_of(dataset)
+        workspace.view["example"] = dataset, name
+    found: str | None = workspace.view["example"][1]
+    return found
 
 
 def open_example(workspace: Workspace, name: str) -> None:
@@ -35,7 +36,7 @@ def link_of(workspace: Workspace) -> dict[str, str]:
     link: dict[str, str] = {
         name: str(workspace.desk[name]) for name in ("lesson", "step") if name in workspace.desk
     }
-    if not (example := example_name(workspace.dataset)):
+    if not (example := example_name(workspace)):
         return link
     link |= {"example": example, "method": workspace.method_name}
     link |= {_SETTING + name: str(value) for name, value in workspace.request.changed.items()}

@@ -10,7 +10,8 @@ from moduscape.analysis.projections import TITLES, Technique
 from moduscape.core.details import NodeMap
 from moduscape.plots.maps import cluster_map, sketch, thinning
 from moduscape.runs.jobs import Job
-from moduscape.ui.progress import watch
+from moduscape.ui.progress import awaited
+from moduscape.ui.running import map_task
 from moduscape.ui.selection import NOTHING, Selection
 from moduscape.ui.widgets import chart, literal, segments
 from moduscape.ui.workspace import MAP, Workspace
@@ -63,11 +64,11 @@ def show_map(
 def await_map(
     workspace: Workspace, technique: Technique, draw: Callable[[Job[Any]], None] | None = None
 ) -> NodeMap | None:
-    """The current run's finished map. Until then, its progress or a button to try again."""
-    node_map = workspace.node_map(technique)
-    if node_map and node_map.progress == 1:
-        return node_map
-    watch(workspace, MAP, draw)
-    if not workspace.errands.job(MAP):
-        st.button("Draw the map", on_click=workspace.retry_map, args=(technique,))
-    return None
+    """The current run's, which is attached to it once finished."""
+    run = workspace.run
+    assert run
+    if attached := run.attached(technique, NodeMap):
+        return attached
+    if node_map := awaited(workspace, MAP, map_task(run, technique), "Draw the map", draw):
+        workspace.keep(run.attach(technique, node_map))
+    return node_map

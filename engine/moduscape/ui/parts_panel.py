@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from moduscape.analysis.reasons import why_placed
-from moduscape.core.details import DensityOrder, Hyperedges
+from moduscape.core.details import DensityOrder, Hyperedges, NodeMap
 from moduscape.core.words import counted
 from moduscape.plots.density import density_order
 from moduscape.plots.hulls import part_hulls
@@ -75,9 +75,10 @@ def show_part(workspace: Workspace, order: DensityOrder, hyperedges: Hyperedges 
             st.markdown(f"**{literal(symbol)}**: {literal(why_placed(findings, node))}")
         if hyperedges:
             show_hyperedges(findings, hyperedges, rows, 280)
-    node_map = workspace.node_map(workspace.view.get("technique", "tsne"))
+    assert workspace.run
+    node_map = workspace.run.attached(workspace.view.get("technique", "tsne"), NodeMap)
     with left:
-        if node_map is None or node_map.progress < 1:
+        if node_map is None:
             st.caption("The part is drawn here once the map is ready.")
             return
         members = hyperedges.members[rows] if hyperedges else np.zeros((0, 1), int)

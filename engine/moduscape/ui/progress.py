@@ -2,17 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from moduscape.core.details import Curves, NodeMap, Trajectory
 from moduscape.plots.maps import sketch
-from moduscape.runs.jobs import Job
+from moduscape.runs.jobs import Job, Task
 from moduscape.runs.run import Run
+from moduscape.ui.running import catch_up, start_run
 from moduscape.ui.training_panel import show_training
 from moduscape.ui.widgets import chart, literal, show_problem
 from moduscape.ui.workspace import CLUSTERING, Workspace
+
+T = TypeVar("T")
 
 # Each look at a training redraws its charts, on the cores that it trains on.
 _POLL_SECONDS = {"quick": 0.5, "long": 1.0}
@@ -45,9 +48,26 @@ def watch(
         st.fragment(follow, run_every=_POLL_SECONDS[started.task.lane])()
 
 
+def awaited(
+    workspace: Workspace,
+    name: str,
+    task: Task[T],
+    label: str,
+    draw: Callable[[Job[Any]], None] | None = None,
+) -> T | None:
+    """A stage, once it is ready. Until then its progress, or a button that starts it again."""
+    value = workspace.fetch(name, task)
+    if value is None:
+        watch(workspace, name, draw)
+        if not workspace.errands.job(name):
+            restart = partial(workspace.errands.halted.discard, task.key)
+            st.button(label, key=f"restart {name}", on_click=restart)
+    return value
+
+
 def show_status(workspace: Workspace) -> Run | None:
     """Progress, or why the result is out of date. Returns the result, if one should be drawn."""
-    workspace.catch_up()
+    catch_up(workspace)
     running, trains = workspace.errands.job(CLUSTERING), workspace.method.trains
     # One container in every state, so that what follows keeps its place and is not redrawn.
     with st.container():
@@ -73,7 +93,8 @@ def _offer_run(workspace: Workspace, reason: str) -> None:
             type="primary",
             icon=":material/play_arrow:",
             key="start-run",
-            on_click=workspace.start_run,
+            on_click=start_run,
+            args=(workspace,),
         )
 
 

@@ -8,6 +8,7 @@ import streamlit as st
 
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import ModuscapeError
+from moduscape.core.home import dashboard_file
 from moduscape.data.examples import EXAMPLES, load_example
 from moduscape.data.files import Upload
 from moduscape.data.organisms import ORGANISMS
@@ -38,6 +39,10 @@ def choose_list(workspace: Workspace) -> None:
     def use_table(file: Upload | None) -> None:
         desk.update(hit_table=file, hit_options=HitOptions())
 
+    def use_example() -> None:
+        path = dashboard_file("assets", "examples", "hits.csv")
+        use_table(Upload(path.name, path.read_bytes()))
+
     def paste(text: str) -> None:
         desk.update(pasted=text, hit_table=None)
 
@@ -55,6 +60,9 @@ def choose_list(workspace: Workspace) -> None:
         if desk.get("hit_table"):
             with problems_shown():
                 _choose_columns(desk)
+        elif not desk.get("pasted"):
+            about = "An invented pull-down: the proteins are real, and the numbers are not."
+            st.button("Try an example", on_click=use_example, help=about, size="small")
         if _choose_network(workspace) != LIVE:
             remembered(st.toggle, "Add linker proteins that join the hits", desk, "linkers", False)
         _build_button(workspace, from_list=True)

@@ -39,7 +39,7 @@ def choose_example(workspace: Workspace) -> None:
         bound(
             st.radio,
             "Example",
-            example_name(dataset) or (dataset.origin.source if is_example else None),
+            example_name(workspace) or (dataset.origin.source if is_example else None),
             choose,
             key="example",
             options=list(titles),

@@ -13,6 +13,7 @@ from moduscape.studies.attachments import (
     stability_of,
 )
 from moduscape.ui.progress import watch
+from moduscape.ui.running import attach_later
 from moduscape.ui.widgets import literal
 from moduscape.ui.workspace import Workspace
 
@@ -91,15 +92,15 @@ def show_evidence(workspace: Workspace, findings: Findings) -> None:
             if significance.basis == "bound":
                 st.button(
                     "Rerun on rewired networks",
-                    on_click=workspace.attach_later,
-                    args=(SIGNIFICANCE, significance_by_reruns),
+                    on_click=attach_later,
+                    args=(workspace, SIGNIFICANCE, significance_by_reruns),
                     help="A sharper q, for the time of 3 to 20 more runs.",
                 )
             if not stability:
                 st.button(
                     "Measure stability",
-                    on_click=workspace.attach_later,
-                    args=(STABILITY, stability_of),
+                    on_click=attach_later,
+                    args=(workspace, STABILITY, stability_of),
                     help="How often each cluster comes back without a tenth of the edges.",
                 )
         watch(workspace, SIGNIFICANCE)

@@ -12,6 +12,7 @@ from moduscape.studies.batch import Batch, score_columns, uses_labels, varied_co
 from moduscape.studies.sweeps import best_entry, label_free_scores
 from moduscape.ui import score_panel
 from moduscape.ui.batch_panel import show_batch
+from moduscape.ui.running import adopt
 from moduscape.ui.sweep_form import SWEEP
 from moduscape.ui.widgets import chart, literal, page_file, segments
 from moduscape.ui.workspace import Workspace
@@ -36,7 +37,7 @@ def _draw(workspace: Workspace, batch: Batch, table: pd.DataFrame) -> None:
 
         def open_entry(number: int) -> None:
             entry = batch.entries[number]
-            workspace.adopt(entry.request, entry.knowledge, with_labels=uses_labels(score))
+            adopt(workspace, entry.request, entry.knowledge, with_labels=uses_labels(score))
             st.switch_page(page_file("cluster"))
 
         if table[score].notna().any():
