@@ -62,7 +62,7 @@ def test_placed_labels_stay_inside_and_apart(rows):
 
 def test_without_kaleido_only_html_is_saved(monkeypatch):
     monkeypatch.setitem(sys.modules, "kaleido", None)
-    with pytest.raises(ModuscapeError, match=r"moduscape\[figures\]"):
+    with pytest.raises(ModuscapeError, match="figures extra"):
         figure_bytes(DOTS, ".svg")
     with pytest.raises(InputError, match=r"\.gif"):
         figure_bytes(DOTS, ".gif")
