@@ -15,6 +15,7 @@ from moduscape.analysis.findings import score_table
 from moduscape.api.clustering import Result, open_run
 from moduscape.api.context import Listener, local_context
 from moduscape.api.files import PathLike, as_source, save
+from moduscape.core.context import reporting_to
 from moduscape.core.errors import InputError
 from moduscape.core.evidence import MAX_Q
 from moduscape.data import references
@@ -23,7 +24,6 @@ from moduscape.data.cluster_tables import ClusterTable, read_clusters
 from moduscape.data.genes import recognise_organism
 from moduscape.data.ontology import ASPECTS
 from moduscape.data.organisms import Organism, find_organism
-from moduscape.data.progress import reporting_to
 from moduscape.data.proteins.hit_tables import HitOptions, read_hit_table
 from moduscape.data.services.gene_ontology import current_annotations
 from moduscape.export.tables import TABLE_EXTENSIONS, table_bytes

@@ -18,10 +18,14 @@ def symmetric_adjacency(size: int, sources: Array, targets: Array, weights: Arra
     proper = sources != targets
     low = np.minimum(sources, targets)[proper].astype(np.int64)
     high = np.maximum(sources, targets)[proper]
-    pairs, pair_of_edge = np.unique(low * size + high, return_inverse=True)
-    largest = np.zeros(len(pairs))
-    np.maximum.at(largest, pair_of_edge, weights[proper])
-    upper = sparse.csr_array((largest, np.divmod(pairs, size)), shape=(size, size))
+    pairs = low << 32 | high
+    order = np.argsort(pairs)
+    pairs = pairs[order]
+    firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
+    largest = np.maximum.reduceat(weights[proper][order], firsts).clip(0).astype(float)
+    pairs = pairs[firsts]
+    starts = np.searchsorted(pairs, np.arange(size + 1) << 32).astype(np.int32)
+    upper = sparse.csr_array((largest, pairs.astype(np.int32), starts), shape=(size, size))
     return canonical(upper + upper.T)
 
 

@@ -1,7 +1,8 @@
 """What a running method may ask of the outside: progress, cancelling, stages, seed and device."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -74,8 +75,17 @@ class Context:
         return Stage(self, compute, inputs, settings)
 
 
-# Lets compiled kernels announce their first compilation without being handed a context.
 running_context: ContextVar[Context | None] = ContextVar("running_context", default=None)
+
+
+@contextmanager
+def reporting_to(context: Context) -> Iterator[None]:
+    """Lets readers and compiling kernels report, and be cancelled, without being handed this."""
+    token = running_context.set(context)
+    try:
+        yield
+    finally:
+        running_context.reset(token)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,11 +109,8 @@ class Stage(Generic[T]):
         value: T | None = self.context.cache.get(self.key)
         if value is None:
             inputs = [item.value if isinstance(item, Stage) else item for item in self.inputs]
-            token = running_context.set(self.context)
-            try:
+            with reporting_to(self.context):
                 value = self.compute(self.context, *inputs, **self.settings)
-            finally:
-                running_context.reset(token)
             self.context.cache[self.key] = value
         return value
 

@@ -1,21 +1,9 @@
 """Progress while data is fetched and read."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 from moduscape.core.context import Context, Progress, running_context
 from moduscape.core.details import Detail
-
-
-@contextmanager
-def reporting_to(context: Context) -> Iterator[None]:
-    """Lets the readers report, and be cancelled, without a context in every signature."""
-    token = running_context.set(context)
-    try:
-        yield
-    finally:
-        running_context.reset(token)
 
 
 def report(text: str, fraction: float | None = None) -> None:

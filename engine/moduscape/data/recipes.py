@@ -6,11 +6,10 @@ The readers load Arrow, which an example does not need, so each is imported wher
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from moduscape.core.context import Context
+from moduscape.core.context import Context, reporting_to
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import SettingsError
 from moduscape.data.files import Source, Upload
-from moduscape.data.progress import reporting_to
 
 if TYPE_CHECKING:
     from moduscape.data.proteins.lists import ProteinList

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from moduscape.core.context import Context
+from moduscape.core.context import Context, reporting_to
 from moduscape.core.errors import InputError
 from moduscape.data.annotations import go_complexes
 from moduscape.data.files import Source
 from moduscape.data.gene_index import GeneIndex
 from moduscape.data.genes import bundled_genes, recognise_organism
 from moduscape.data.organisms import Organism, find_organism
-from moduscape.data.progress import part_of, reporting_to
+from moduscape.data.progress import part_of
 from moduscape.data.proteins.matching import (
     NodeFinder,
     accession_advice,

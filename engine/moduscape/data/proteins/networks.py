@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from moduscape.core.arrays import Array, edges_of
-from moduscape.core.context import Context
+from moduscape.core.context import Context, reporting_to
 from moduscape.core.dataset import Dataset, Origin
 from moduscape.core.errors import InputError, SettingsError
 from moduscape.core.hits import Hits
@@ -14,7 +14,6 @@ from moduscape.data.datasets import subnetwork, with_origin
 from moduscape.data.genes import recognise_organism
 from moduscape.data.messages import listed, shorten
 from moduscape.data.networks import network_of
-from moduscape.data.progress import reporting_to
 from moduscape.data.proteins.coverage import coverage
 from moduscape.data.proteins.growth import choose_linkers, nearest_nodes
 from moduscape.data.proteins.lists import ProteinList

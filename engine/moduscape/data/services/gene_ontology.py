@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from moduscape.core.context import Context
+from moduscape.core.context import Context, reporting_to
 from moduscape.data.annotations import Annotations, Evidence, read_annotations
 from moduscape.data.organisms import Organism, find_organism
-from moduscape.data.progress import part_of, reporting_to
+from moduscape.data.progress import part_of
 from moduscape.data.services.downloads import Download, download
 from moduscape.data.services.service import Service
 
