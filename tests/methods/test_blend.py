@@ -163,6 +163,7 @@ def test_another_count_repeats_only_the_last_stage_and_matches_a_cold_run(noisy)
     heard.clear()
     warm, cold = (run(METHOD, noisy, each) for each in (context, Context(seed=3)))
     assert {event.text for event in heard} == {
+        "Preparing the features",
         "Placing the cluster centres",
         "Refining the clusters",
     }

@@ -50,6 +50,7 @@ def test_work_split_into_blocks_gives_the_same_clusters_but_leaves_the_page(monk
     dataset = planted(between=0.05)
     whole = run(METHOD, dataset, Context(live=True))
     monkeypatch.setattr(flow, "_BLOCK_WORK", 50)
+    monkeypatch.setattr(flow, "_QUICK_WORK", 500)
     assert named_clusters(dataset, run(METHOD, dataset)) == named_clusters(dataset, whole)
     with pytest.raises(NeedsWorker):
         run(METHOD, dataset, Context(live=True))

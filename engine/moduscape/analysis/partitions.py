@@ -6,26 +6,40 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from moduscape.core.arrays import Array
+from moduscape.core.arrays import Array, Matrix
 
 MOST_CLUSTERS_TRIED = 20
 _SILHOUETTE_SAMPLE = 2000
 
 
-def k_means(vectors: Array, count: int, random: np.random.Generator, restarts: int = 20) -> Array:
+def k_means(
+    vectors: Matrix,
+    count: int,
+    random: np.random.Generator,
+    on_restart: Callable[[], None] = lambda: None,
+    restarts: int = 20,
+) -> Array:
     """Groups from 0; fewer than `count` where there are fewer distinct vectors."""
+    on_restart()  # The import takes a second.
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 
-    model = KMeans(count, n_init=restarts, random_state=random.integers(2**31))
+    # The library would restart by itself, but could be neither heard nor cancelled meanwhile.
+    model = KMeans(count, n_init=1, random_state=np.random.RandomState(random.integers(2**31)))
+    best, least = np.zeros(vectors.shape[0], int), np.inf
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return np.unique(model.fit_predict(vectors), return_inverse=True)[1]
+        for _ in range(restarts):
+            on_restart()
+            if model.fit(vectors).inertia_ < least:
+                best, least = model.labels_, model.inertia_
+    return np.unique(best, return_inverse=True)[1]
 
 
 def silhouettes(
     vectors: Array, random: np.random.Generator, on_count: Callable[[int], None]
 ) -> dict[int, float]:
     """How well k-means separates a sample of the vectors, for each number of clusters it fills."""
+    on_count(2)  # The import takes a second.
     from sklearn.metrics import pairwise_distances, silhouette_score
 
     sample = random.permutation(vectors)[:_SILHOUETTE_SAMPLE]
@@ -44,6 +58,11 @@ def count_by_silhouette(
     """The number of clusters that are best separated."""
     scores = silhouettes(vectors, random, on_count)
     return max(scores, key=scores.__getitem__, default=1)
+
+
+def without_singletons(groups: Array) -> Array:
+    """A node that is alone in its group gets -1, which stands for no group."""
+    return np.where(np.bincount(groups + 1)[groups + 1] > 1, groups, -1)
 
 
 def group_means(vectors: Array, groups: Array) -> Array:

@@ -10,9 +10,9 @@ from moduscape.methods.hdhpa.settings import AprioriSettings
 
 
 def run(dataset: Dataset, settings: AprioriSettings, context: Context) -> Clustering:
-    from moduscape.methods.hdhpa import pipeline
+    from moduscape.methods.hdhpa import baselines, pipeline
 
-    return pipeline.dense_partition(
+    return baselines.dense_partition(
         pipeline.apriori_hyperedges(dataset, settings, context), context
     )
 

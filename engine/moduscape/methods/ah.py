@@ -14,11 +14,11 @@ class AhSettings(MultilevelSettings, AprioriSettings):
 
 
 def run(dataset: Dataset, settings: AhSettings, context: Context) -> Clustering:
-    from moduscape.methods.hdhpa import pipeline
+    from moduscape.methods.hdhpa import baselines, pipeline
 
-    pipeline.require_partitioner()
+    baselines.require_partitioner()
     hyperedges = pipeline.apriori_hyperedges(dataset, settings, context)
-    return pipeline.multilevel_partition(hyperedges, settings, context)
+    return baselines.multilevel_partition(hyperedges, settings, context)
 
 
 METHOD = replace(

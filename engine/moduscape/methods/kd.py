@@ -10,9 +10,11 @@ from moduscape.methods.hdhpa.settings import MedoidSettings
 
 
 def run(dataset: Dataset, settings: MedoidSettings, context: Context) -> Clustering:
-    from moduscape.methods.hdhpa import pipeline
+    from moduscape.methods.hdhpa import baselines
 
-    return pipeline.dense_partition(pipeline.medoid_hyperedges(dataset, settings, context), context)
+    return baselines.dense_partition(
+        baselines.medoid_hyperedges(dataset, settings, context), context
+    )
 
 
 METHOD = replace(

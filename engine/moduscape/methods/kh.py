@@ -14,11 +14,11 @@ class KhSettings(MultilevelSettings, MedoidSettings):
 
 
 def run(dataset: Dataset, settings: KhSettings, context: Context) -> Clustering:
-    from moduscape.methods.hdhpa import pipeline
+    from moduscape.methods.hdhpa import baselines
 
-    pipeline.require_partitioner()
-    hyperedges = pipeline.medoid_hyperedges(dataset, settings, context)
-    return pipeline.multilevel_partition(hyperedges, settings, context)
+    baselines.require_partitioner()
+    hyperedges = baselines.medoid_hyperedges(dataset, settings, context)
+    return baselines.multilevel_partition(hyperedges, settings, context)
 
 
 METHOD = replace(

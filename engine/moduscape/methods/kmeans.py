@@ -3,12 +3,17 @@
 import numpy as np
 from scipy import sparse
 
-from moduscape.analysis.partitions import k_means
 from moduscape.core.clustering import Clustering
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.core.method import Method
-from moduscape.methods.baselines.pipeline import Embedded, leading_components, result, settled_count
+from moduscape.methods.baselines.pipeline import (
+    Embedded,
+    leading_components,
+    result,
+    settled_count,
+    settled_groups,
+)
 from moduscape.methods.baselines.settings import BaselineSettings
 from moduscape.methods.learning.outcome import check_size
 
@@ -31,8 +36,7 @@ def group(context: Context, dataset: Dataset, clusters: int | None) -> Embedded:
     else:
         vectors = sparse.csr_array(features).toarray()
     count = settled_count(context, vectors, clusters)
-    context.progress("Finding the clusters")
-    return Embedded(vectors, groups=k_means(features, count, context.random()), count=count)
+    return Embedded(vectors, groups=settled_groups(context, features, count), count=count)
 
 
 METHOD = Method(

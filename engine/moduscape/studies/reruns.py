@@ -56,7 +56,9 @@ def rerun(
     def run_copy(number: int) -> None:
         within.progress(text)
         copy = replace(dataset.blind, adjacency=copies[number].value)
-        judged[number] = judge(copy.network, method.run(copy, settings, within).membership)
+        found = method.run(copy, settings, within).membership
+        within.progress(text)
+        judged[number] = judge(copy.network, found)
 
     # Slow methods fill the cores by themselves, and those that train share torch's random state.
     with ThreadPoolExecutor(_threads_for(count) if method.reruns else 1) as pool:

@@ -52,7 +52,9 @@ def embed(
         pretrained = train(watched, autoencoder, autoencoder, first, graph.nodes)
         vectors = pretrained.embedding
         count = settled_count(context, vectors, clusters)
-        groups = partitions.k_means(vectors, count, random)
+        groups = partitions.k_means(
+            vectors, count, random, lambda: context.progress("Placing the cluster centres")
+        )
         model.start_from(vectors, groups)
         watched = within_run(context, plan, second.title)
         trained = train(watched, model, model, second, graph.nodes, pretrained)

@@ -74,6 +74,12 @@ def settled_count(context: Context, vectors: Array, clusters: int | None) -> int
     )
 
 
+def settled_groups(context: Context, vectors: Matrix, count: int) -> Array:
+    return partitions.k_means(
+        vectors, count, context.random(), lambda: context.progress("Finding the clusters")
+    )
+
+
 def adjacency_of(graph: Graph) -> Sparse:
     """The links without their loops."""
     return canonical(graph.links - sparse.eye_array(len(graph.nodes))).astype(np.float32)
@@ -102,6 +108,5 @@ def leading_components(context: Context, rows: Matrix, width: int) -> Array:
 def _grouped(context: Context, embedded: Embedded, clusters: int | None) -> Embedded:
     vectors = partitions.unit_rows(embedded.vectors).astype(np.float32)
     count = settled_count(context, vectors, clusters)
-    context.progress("Finding the clusters")
-    groups = partitions.k_means(vectors, count, context.random())
+    groups = settled_groups(context, vectors, count)
     return replace(embedded, vectors=vectors, groups=groups, count=count)

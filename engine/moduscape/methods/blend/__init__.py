@@ -28,6 +28,7 @@ class BlendSettings(Settings):
 
 def run(dataset: Dataset, settings: BlendSettings, context: Context) -> Clustering:
     context.expect_long_work()
+    context.progress("Preparing the features", 0.0)
     from moduscape.methods.blend.stages import cluster
 
     return cluster(dataset, settings, context)

@@ -54,9 +54,13 @@ def _assign(
     spread: float,
 ) -> Clustering:
     count = clusters or offered_count(context, _positions(directions[nodes], 1))
-    context.progress("Placing the cluster centres", 0.6)
     positions = _positions(directions[nodes], count)
-    groups = k_means(positions, count, context.random())
+    groups = k_means(
+        positions,
+        count,
+        context.random(),
+        lambda: context.progress("Placing the cluster centres", 0.6),
+    )
     links = relative_weights(dataset.network[nodes][:, nodes])
     groups = refine(context, groups, positions, components[nodes], links, mixing, spread)
     clustering = outcome.clustering_of(positions, groups, nodes, dataset.size)

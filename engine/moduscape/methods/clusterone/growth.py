@@ -13,7 +13,7 @@ from moduscape.core.dataset import Dataset
 from moduscape.core.kernels import kernel
 
 _MERGING_OVERLAP = 0.8
-# A node linked only to larger hubs than this starts no group, as each would read the hub's partners.
+# A node linked only to larger hubs starts no group, as each would read all the hub's partners.
 MOST_PARTNERS = 5000
 _QUICK_STEPS = 30_000_000
 _SEEDS_BETWEEN_REPORTS = 100

@@ -45,8 +45,9 @@ class ComplexCandidates:
 def find_candidates(context: Context, dataset: Dataset) -> ComplexCandidates:
     if dataset.edge_count > _MAX_LIVE_EDGES:
         context.expect_long_work()
-    context.progress("Comparing partners", 0.0)
+    context.progress("Ranking the weights", 0.0)
     confidence = confidences(dataset.network)
+    context.progress("Comparing partners", 0.05)
     affinity = affinities(confidence)
     tree, linkages = branches(
         affinity, lambda done: context.progress("Building the tree", 0.15 + 0.55 * done)

@@ -27,6 +27,7 @@ def select(context: Context, candidates: ComplexCandidates, granularity: float) 
     order = order[quality[order] >= bar]
     if len(order) > _MAX_LIVE_CANDIDATES:
         context.expect_long_work()
+    context.progress("Choosing among the candidates", 1.0)
     kept = keep_novel(candidates.groups[order], quality[order], bar)
     return Clustering(membership_of_groups(candidates.groups[order[kept]]))
 

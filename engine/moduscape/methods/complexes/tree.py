@@ -67,12 +67,11 @@ def _merge_best_pairs(affinity: Rows, forest: _Forest, count: int, looks: int) -
         _, a = heapq.heappop(queue)
         bounds[a] = 0
         if queue:
-            prefetch(nodes, queue[0][1])
-            prefetch(affinity.starts, queue[0][1])
+            _fetch_rows(affinity, nodes, queue[0][1])
         if nodes[a].leader != a or nodes[a].size == 0:
             continue
         looks += 1
-        edges = _fetch_edges(affinity, nodes, a)
+        edges = _fetch_partners(affinity, nodes, a)
         walked += edges
         link = _closest(affinity, nodes, a, links, edges, looks)
         if link < 0:
@@ -89,13 +88,19 @@ def _merge_best_pairs(affinity: Rows, forest: _Forest, count: int, looks: int) -
 
 
 @kernel
-def _fetch_edges(affinity: Rows, nodes: Array, leader: int) -> int:
-    """Ask for the memory of a group's edges and partners all at once, and count the edges."""
+def _fetch_rows(affinity: Rows, nodes: Array, leader: int) -> None:
+    """Ask for the memory of a group's edges, a turn before they are needed."""
     starts, partners, values = affinity
     member = leader
     while member >= 0:
         prefetch_entries(partners, values, starts[member], starts[member + 1])
         member = nodes[member].following
+
+
+@kernel
+def _fetch_partners(affinity: Rows, nodes: Array, leader: int) -> int:
+    """Ask for the memory of a group's partners all at once, and count its edges."""
+    starts, partners, _ = affinity
     member, edges = leader, 0
     while member >= 0:
         for edge in range(starts[member], starts[member + 1]):

@@ -5,6 +5,7 @@ and a sparser side, or into components, each piece is a hypergraph that can be s
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -49,8 +50,8 @@ def dense_parts(context: Context, hypergraph: Hypergraph) -> DenseParts:
         np.arange(size, dtype=np.int32), hypergraph.members.copy(), hypergraph.weights.copy()
     )
 
-    def split(batch: Array) -> tuple[Array, Array]:
-        context.progress("Finding the dense parts", 1 - unsettled / max(count, 1))
+    def split(settled: float, batch: Array) -> tuple[Array, Array]:
+        context.progress("Finding the dense parts", settled)
         is_dense = np.zeros(len(batch), bool)
         pieces = np.empty((np.sum(batch[:, 1] - batch[:, 0]), 4), np.int64)
         found = _split_pieces(whole, batch, is_dense, pieces)
@@ -60,9 +61,10 @@ def dense_parts(context: Context, hypergraph: Hypergraph) -> DenseParts:
     parts: list[Array] = []
     while len(pieces):
         work = np.cumsum(pieces[:, 3] - pieces[:, 2])
-        unsettled = int(work[-1])
         cuts = np.flatnonzero(np.diff(work // _HYPEREDGES_A_BATCH)) + 1
-        dense, smaller = zip(*map_in_threads(split, np.split(pieces, cuts)), strict=True)
+        settled = 1 - int(work[-1]) / max(count, 1)
+        results = map_in_threads(partial(split, settled), np.split(pieces, cuts))
+        dense, smaller = zip(*results, strict=True)
         parts += dense
         pieces = np.concatenate(smaller)
     return _by_falling_density(whole, np.concatenate(parts))

@@ -1,18 +1,13 @@
-"""The paper's five methods, put together: a source of hyperedges, then a way to part them."""
+"""HDHPA from a dataset to its clusters, as cached stages. The baselines reuse its hyperedges."""
 
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 
-import numpy as np
-
-from moduscape.analysis.partitions import count_by_silhouette
 from moduscape.analysis.projections import map_stage
 from moduscape.core.arrays import Sparse
-from moduscape.core.clustering import Clustering, membership_of_labels
+from moduscape.core.clustering import Clustering
 from moduscape.core.context import Context, Stage
 from moduscape.core.dataset import Dataset
 from moduscape.core.details import Detail, Hyperedges, NodeMap, Pruning
-from moduscape.core.errors import MethodError, SettingsError
 from moduscape.methods.hdhpa.apriori import Mined, has_larger_itemsets, mine
 from moduscape.methods.hdhpa.conformance import plan_merges
 from moduscape.methods.hdhpa.dsp import DenseParts, dense_parts
@@ -24,16 +19,11 @@ from moduscape.methods.hdhpa.hyperedges import (
 )
 from moduscape.methods.hdhpa.rejoin import links_before_mapping
 from moduscape.methods.hdhpa.settings import (
-    MOST_BLOCKS,
-    NEEDS_PARTITIONER,
     NETWORK_NEIGHBOURS,
-    NODES_A_BLOCK,
     AprioriSettings,
     HdhpaSettings,
-    MedoidSettings,
-    MultilevelSettings,
 )
-from moduscape.methods.hdhpa.thresholds import apply_thresholds, keep_parts, without_singletons
+from moduscape.methods.hdhpa.thresholds import apply_thresholds
 from moduscape.methods.hdhpa.transactions import (
     best_neighbourhoods,
     given_sets,
@@ -88,46 +78,7 @@ def apriori_hyperedges(dataset: Dataset, settings: AprioriSettings, context: Con
     if dataset.kind == "points" and settings.neighbours is None:
         count = _chosen_neighbours(dataset, settings, context)
         notes += (f"The neighbour count, {count}, was chosen from the data.",)
-    return Source(hypergraph, _map_of_points(dataset, context), notes, mined)
-
-
-def medoid_hyperedges(dataset: Dataset, settings: MedoidSettings, context: Context) -> Source:
-    from moduscape.methods.hdhpa.medoids import medoid_hypergraph
-
-    hypergraph = context.stage(medoid_hypergraph, dataset, settings.medoids)
-    advice = "No two nodes share a medoid, so no cluster forms: ask for fewer medoids."
-    notes = () if len(hypergraph.value.weights) else (advice,)
-    return Source(hypergraph, _map_of_points(dataset, context), notes)
-
-
-def dense_partition(source: Source, context: Context) -> Clustering:
-    parts = context.stage(dense_parts, source.hypergraph)
-    return source.described(context.stage(keep_parts, source.hypergraph, parts).value, parts)
-
-
-def require_partitioner() -> None:
-    if find_spec("mtkahypar") is None:
-        raise MethodError(f"This method cannot run on this computer. {NEEDS_PARTITIONER}")
-
-
-def multilevel_partition(
-    source: Source, settings: MultilevelSettings, context: Context
-) -> Clustering:
-    from moduscape.methods.hdhpa.multilevel import balanced_blocks
-
-    size, count = len(source.hypergraph.value.vertices), settings.clusters
-    if size == 0 and (count or 0) <= source.hypergraph.value.size:
-        nobody = np.full(source.hypergraph.value.size, -1)
-        return source.described(Clustering(membership_of_labels(nobody)), None)
-    notes: tuple[str, ...] = ()
-    if count is None:
-        count = context.stage(_block_count, size, source.node_map).value
-        notes = (f"No number of clusters was given, so {count:,} were sought.",)
-    elif count > size:
-        raise SettingsError(f"clusters cannot be {count}: only {size} nodes are in a hyperedge.")
-    blocks = context.stage(balanced_blocks, source.hypergraph, count, settings.imbalance).value
-    membership = membership_of_labels(without_singletons(blocks))
-    return source.described(Clustering(membership, notes=notes), None)
+    return Source(hypergraph, map_of_points(dataset, context), notes, mined)
 
 
 def transactions_stage(
@@ -143,7 +94,7 @@ def transactions_stage(
     return context.stage(best_neighbourhoods, dataset, settings.neighbours or NETWORK_NEIGHBOURS)
 
 
-def _map_of_points(dataset: Dataset, context: Context) -> NodeMap | None:
+def map_of_points(dataset: Dataset, context: Context) -> NodeMap | None:
     return map_stage(context, "tsne", dataset).value if dataset.kind == "points" else None
 
 
@@ -154,14 +105,6 @@ def _chosen_neighbours(dataset: Dataset, settings: AprioriSettings, context: Con
     nearest = context.stage(links_before_mapping, dataset)
     rejoin = isinstance(settings, HdhpaSettings) and settings.rejoin
     return context.stage(choose_neighbours, dataset, node_map, nearest, rejoin).value
-
-
-def _block_count(context: Context, size: int, node_map: NodeMap | None) -> int:
-    if node_map is None:
-        return min(max(round(size / NODES_A_BLOCK), 1), MOST_BLOCKS)
-    context.expect_long_work()
-    context.progress("Choosing the number of clusters")
-    return min(count_by_silhouette(node_map.positions, context.random(), lambda count: None), size)
 
 
 def _inside(

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from moduscape.analysis.partitions import without_singletons
 from moduscape.core.arrays import Array
 from moduscape.core.clustering import Clustering, membership_of_labels
 from moduscape.core.context import Context
@@ -60,10 +61,6 @@ def keep_parts(context: Context, hypergraph: Hypergraph, parts: DenseParts) -> C
         hyperedge_count=len(hypergraph.weights),
     )
     return Clustering(membership_of_labels(without_singletons(parts.part)), (order,))
-
-
-def without_singletons(labels: Array) -> Array:
-    return np.where(np.bincount(labels + 1)[labels + 1] > 1, labels, -1)
 
 
 def _aggregation(hypergraph: Hypergraph, labels: Array) -> Array:

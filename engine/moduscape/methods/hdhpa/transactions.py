@@ -43,8 +43,8 @@ def best_neighbourhoods(context: Context, dataset: Dataset, neighbours: int) -> 
     strengths = network.data * shared / np.sqrt(sizes[rows] * sizes[columns])
     if dataset.features is not None:
         strengths *= 1 + _feature_cosines(context, dataset.features, rows, columns)
-    best = np.full((dataset.size, neighbours), -1, np.int32)
-    _choose_best(Rows(network.indptr, columns, strengths), best)
+    best = np.full(network.nnz, -1, np.int32)
+    _choose_best(Rows(network.indptr, columns, strengths), neighbours, best)
     kept = best[best >= 0]
     return _with_self(
         sparse.csr_array((strengths[kept], (rows[kept], columns[kept])), network.shape)
@@ -81,22 +81,22 @@ def _with_self(links: Sparse) -> Sparse:
 
 
 @kernel
-def _choose_best(links: Rows, best: Array) -> None:
-    """Fill each row of `best` with that row's strongest entries, by insertion.
+def _choose_best(links: Rows, count: int, best: Array) -> None:
+    """List each row's strongest entries, by insertion, at the head of its stretch of `best`.
 
     Ties go to the nodes that follow the row's own, so that no member of a clique is left out.
     """
     starts, columns, strengths = links
-    for row in range(len(best)):
+    for row in range(len(starts) - 1):
         first, degree = starts[row], starts[row + 1] - starts[row]
         earlier = 0
         while earlier < degree and columns[first + earlier] < row:
             earlier += 1
         for turn in range(degree):
-            entry, place = first + (earlier + turn) % degree, min(turn, best.shape[1])
-            while place > 0 and strengths[best[row, place - 1]] < strengths[entry]:
-                if place < best.shape[1]:
-                    best[row, place] = best[row, place - 1]
+            entry, place = first + (earlier + turn) % degree, min(turn, count)
+            while place > 0 and strengths[best[first + place - 1]] < strengths[entry]:
+                if place < count:
+                    best[first + place] = best[first + place - 1]
                 place -= 1
-            if place < best.shape[1]:
-                best[row, place] = entry
+            if place < count:
+                best[first + place] = entry

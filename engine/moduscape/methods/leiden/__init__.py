@@ -4,9 +4,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from moduscape.analysis.groups import membership_without_singletons
+from moduscape.analysis.partitions import without_singletons
 from moduscape.core.arrays import Sparse, symmetric_adjacency
-from moduscape.core.clustering import Clustering
+from moduscape.core.clustering import Clustering, membership_of_labels
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.core.method import Method
@@ -81,7 +81,7 @@ def _partition(context: Context, network: Sparse, objective: str, resolution: fl
     potts = objective == "potts"
     resolution *= _POTTS_DENSITY if potts else 1
     labels = leiden_labels(context, network, potts, resolution)
-    return Clustering(membership_without_singletons(labels))
+    return Clustering(membership_of_labels(without_singletons(labels)))
 
 
 METHOD = Method(

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from moduscape.analysis.groups import membership_without_singletons
+from moduscape.analysis.partitions import without_singletons
 from moduscape.core.arrays import Array, Sparse, row_of_entries
-from moduscape.core.clustering import Clustering
+from moduscape.core.clustering import Clustering, membership_of_labels
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.core.kernels import map_in_threads
@@ -17,9 +17,9 @@ from moduscape.methods.mcl import expansion
 _MAX_ENTRIES = 200_000_000
 _SETTLED = 1e-4
 _MAX_ROUNDS = 200
-# Multiplications in one thread's share, between two chances to cancel.
+# At most this many multiplications in one thread's share, between two chances to cancel.
 _BLOCK_WORK = 1_000_000
-_QUICK_BLOCKS = 60
+_QUICK_WORK = 60_000_000
 
 
 def markov_clusters(context: Context, dataset: Dataset, inflation: float) -> Clustering:
@@ -54,7 +54,7 @@ def _next_round(context: Context, flow: Rows, inflation: float, text: str) -> Ro
     room = np.minimum(work, expansion.ROW_ENTRIES)
     check_limit(int(room.sum()), _MAX_ENTRIES, "links for MCL to hold")
     work_before, total = np.cumsum(work) - work, work.sum()
-    if total > _QUICK_BLOCKS * _BLOCK_WORK:
+    if total > _QUICK_WORK:
         context.expect_long_work()
     # Each block clears a sum for every node, which must stay a small part of its work.
     cuts = np.flatnonzero(np.diff(work_before // max(_BLOCK_WORK, 100 * len(work)))) + 1
@@ -95,4 +95,5 @@ def _clusters_of(settled: Rows) -> Sparse:
     links = sparse.coo_array(
         (flow.data[followed], (rows[followed], flow.indices[followed])), flow.shape
     )
-    return membership_without_singletons(connected_components(links, directed=False)[1])
+    _, labels = connected_components(links, directed=False)
+    return membership_of_labels(without_singletons(labels))

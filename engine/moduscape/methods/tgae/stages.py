@@ -1,6 +1,7 @@
 """TGAE from a dataset to its clusters, as three cached stages."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -63,6 +64,7 @@ def cluster(dataset: Dataset, settings: TgaeSettings, context: Context) -> Clust
 
 
 def pretrain(context: Context, graph: Graph, device: str, **chosen: Any) -> Trained:
+    context.progress("Building the model", 0.0)
     settings = TgaeSettings(**chosen)
     model = Autoencoder(graph, settings, context.random()).to(device)
     phase = Phase(FIRST, settings.pretrain_epochs, settings.pretrain_rate, settings.weight_decay)
@@ -72,11 +74,12 @@ def pretrain(context: Context, graph: Graph, device: str, **chosen: Any) -> Trai
 def refine(
     context: Context, graph: Graph, first: Trained, size: int, device: str, **chosen: Any
 ) -> Refined:
-    settings = TgaeSettings(**chosen)
-    random = context.random()
+    settings, random = TgaeSettings(**chosen), context.random()
+    placing = partial(context.progress, "Placing the cluster centres", 0.0)
+    placing()
     model = SelfOptimiser(graph, settings, random).to(device)
     restore(model.autoencoder, first.weights)
-    context.progress("Placing the cluster centres", 0.0)
+    placing()
     vectors = model.embedding()
     linking = settings.clusters is None and not graph.has_own_features
 
@@ -94,13 +97,15 @@ def refine(
         count = settings.clusters or partitions.count_by_silhouette(
             vectors, random, lambda count: context.progress(f"Trying {count} clusters", 0.0)
         )
-        groups = partitions.k_means(vectors, count, random)
+        groups = partitions.k_means(vectors, count, random, placing)
+    placing()
     model.start_from(vectors, groups)
     phase = Phase(SECOND, settings.epochs, settings.rate, settings.weight_decay)
     trained = train(context, model, model, phase, graph.nodes, first)
     if linking:
         groups = linked(trained.embedding, 1.0)
-        trained = replace(trained, groups=np.where(np.bincount(groups)[groups] > 1, groups, -1))
+        trained = replace(trained, groups=partitions.without_singletons(groups))
+    context.progress("Summarising the attention", 1.0)
     encoder = model.autoencoder.encoder
     shares = [layer.numpy(force=True) for layer in encoder.shares]
     clamped = encoder.clamped.item() if settings.l2_norm else None
