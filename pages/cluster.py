@@ -21,12 +21,13 @@ findings, clustering = workspace.findings(), run.clustering
 result_panel.show_headline(run, findings)
 score_panel.show_class_scores(findings)
 training_panel.show_trained(workspace, run)
-named_findings(workspace)
 left, right = st.columns(2)
 with right:
+    # Names take longest, so the density order follows its sliders ahead of them.
     if order := clustering.detail(DensityOrder):
         parts_panel.show_density_order(workspace, order)
-    else:
+    named_findings(workspace)
+    if not order:
         show_leading_clusters(findings)
 with left, st.card("Map", caption="Near nodes are alike. Distances between groups mean little."):
     show_map(workspace, selection=parts_panel.marked_part(workspace))

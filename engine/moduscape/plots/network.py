@@ -10,6 +10,7 @@ from moduscape.analysis.layouts import readable_layout
 from moduscape.core.arrays import Array, Sparse, edges_of, row_sizes
 from moduscape.plots.style import (
     ACCENT,
+    GAP,
     GREY,
     HIDDEN_AXIS,
     INK,
@@ -122,19 +123,21 @@ def _drawing(
 
 def _edges(network: Sparse, places: Array, all_weights: Array) -> list[go.Scatter]:
     first, second, weights = edges_of(network)
-    lines = np.column_stack([places[first], places[second]])
-    opacity = float(np.clip(12 / np.sqrt(len(lines) + 1), 0.25, 0.9))
-    low, high = (all_weights.min(), all_weights.max()) if len(lines) else (0, 0)
+    opacity = float(np.clip(12 / np.sqrt(len(first) + 1), 0.25, 0.9))
+
+    def drawn(edges: Array, colour: str, width: float, opacity: float) -> go.Scatter:
+        """A node's edges are one stroke, out and back, since a browser pays for each stroke."""
+        ends = np.column_stack([places[first[edges]], places[second[edges]]]).ravel()
+        path = np.insert(ends, 2 * np.flatnonzero(np.diff(first[edges])) + 2, GAP)
+        line = {"color": colour, "width": width, "simplify": False}
+        return strokes(path[None], line=line, opacity=opacity)
+
+    low, high = (all_weights.min(), all_weights.max()) if len(first) else (0, 0)
     if low == high:
-        return [
-            strokes(lines, line={"color": _EDGE_COLOURS[-1], "width": 1}, opacity=opacity * 0.7)
-        ]
+        return [drawn(np.arange(len(first)), _EDGE_COLOURS[-1], 1, opacity * 0.7)]
     count = len(_EDGE_COLOURS)
     band = np.minimum((weights - low) / (high - low) * count, count - 1).astype(int)
-    traces = [
-        strokes(lines[band == number], line={"color": colour, "width": 1.4}, opacity=opacity)
-        for number, colour in enumerate(_EDGE_COLOURS)
-    ]
+    traces = [drawn(band == n, colour, 1.4, opacity) for n, colour in enumerate(_EDGE_COLOURS)]
     bar = {**colour_bar("Confidence"), "orientation": "h", "y": -0.08, "len": 0.5, "thickness": 6}
     key = {"colorscale": _EDGE_COLOURS, "cmin": low, "cmax": high, "color": [low], "colorbar": bar}
     return [*traces, go.Scatter(x=[None], y=[None], mode="markers", marker=key, hoverinfo="skip")]

@@ -30,9 +30,14 @@ _SHADES = 11
 
 
 def overview(
-    findings: Findings, *, chosen: int | None = None, by_value: str | None = None, height: int = 520
+    findings: Findings,
+    *,
+    chosen: int | None = None,
+    by_value: str | None = None,
+    height: int = 520,
+    quick: bool = False,
 ) -> go.Figure:
-    """Each disc's customdata is its cluster's position."""
+    """Each disc's customdata is its cluster's position. `quick` is for screens alone."""
     discs = findings.discs
     count = len(discs.radii)
     layout: dict[str, Any] = {"dragmode": "pan"}
@@ -57,9 +62,10 @@ def overview(
         traces.append(strokes(spokes, line={"color": cluster_colour(chosen), "width": 1}))
         colours[chosen] = colours[chosen] if by_value else cluster_colour(chosen)
     for colour in dict.fromkeys(colours):
-        traces.append(_filled(discs, np.flatnonzero(colours == colour), colour, 0))
+        outlines = _outlines(discs, np.flatnonzero(colours == colour))
+        traces.append(_filled(_strung(outlines) if quick else outlines, colour, 0))
     if chosen is not None:
-        traces.append(_filled(discs, np.array([chosen]), colours[chosen], 3))
+        traces.append(_filled(_outlines(discs, np.array([chosen])), colours[chosen], 3))
     sizes = findings.clustering.sizes
     hovers = all_plain(f"{findings.names[c]} · {sizes[c]} members" for c in range(count))
     traces.append(
@@ -79,11 +85,21 @@ def overview(
     return plane(traces, height, view, annotations=labels, hoverdistance=60, **layout)
 
 
-def _filled(discs: Discs, clusters: Array, colour: str, outline: float) -> go.Scatter:
+def _outlines(discs: Discs, clusters: Array) -> Array:
     corners = 11 if len(clusters) > MOST_COLOURED else 48
     circle = np.exp(2j * np.pi * np.linspace(0, 1, corners))
-    outlines = discs.centres[clusters, None] + discs.radii[clusters, None] * circle
-    return strokes(outlines, fill="toself", fillcolor=colour, line={"width": outline, "color": INK})
+    outlines: Array = discs.centres[clusters, None] + discs.radii[clusters, None] * circle
+    return outlines
+
+
+def _strung(outlines: Array) -> Array:
+    """As one shape, since a browser pays for each. Their string runs back over itself, unseen."""
+    return np.append(outlines, outlines[::-1, 0])[None]
+
+
+def _filled(outlines: Array, colour: str, width: float) -> go.Scatter:
+    line = {"width": width, "color": INK, "simplify": False}
+    return strokes(outlines, fill="toself", fillcolor=colour, line=line)
 
 
 def _strongest_links(discs: Discs) -> Array:

@@ -23,6 +23,8 @@ INK = "rgb(120, 128, 140)"
 DARK_INK = "#1C2430"
 MOST_COLOURED = 4 * len(PALETTE)
 _BLUE_TO_RED = [[0, "rgb(33, 102, 172)"], [0.5, "rgb(214, 216, 220)"], [1, "rgb(178, 24, 43)"]]
+# Breaks a line of complex points.
+GAP = complex(np.nan, np.nan)
 HIDDEN_AXIS = {"visible": False}
 LEGEND_BELOW = {"orientation": "h", "yanchor": "top", "y": 0, "itemsizing": "constant"}
 
@@ -96,7 +98,7 @@ def view_of(places: Array, radii: Array | float = 0, margin: float = 0.04) -> Ar
 
 def strokes(paths: Array, **style: Any) -> go.Scatter:
     """Many lines or shapes as one trace, from a row of complex points for each."""
-    gaps = np.full((len(paths), 1), complex(np.nan, np.nan))
+    gaps = np.full((len(paths), 1), GAP)
     points = np.hstack([paths, gaps]).ravel().astype(np.complex64)
     return go.Scatter(
         x=points.real, y=points.imag, mode="lines", hoverinfo="skip", showlegend=False, **style

@@ -53,10 +53,10 @@ def _show_cluster(
     with st.container(gap="xsmall"):
         if findings.reference and "new" in members:
             new = members["symbol"][members["new"]].tolist()
-            listed = f": {literal(', '.join(new[:6]))}{'…' * (len(new) > 6)} (◆)" if new else ""
+            listed = f" (◆): {literal(', '.join(new[:6]))}{'…' * (len(new) > 6)}" if new else "."
             st.caption(
                 f"Matches the known *{literal(row['known_complex'])}* "
-                f"(overlap {row['overlap']:.2f}), with {counted(len(new), 'new member')}{listed}.",
+                f"(overlap {row['overlap']:.2f}), with {counted(len(new), 'new member')}{listed}",
                 help=f"From {literal(findings.reference.title)}.",
             )
         if focus.node is not None:

@@ -109,7 +109,7 @@ def show_overview(workspace: Workspace, by_value: str | None) -> None:
             st.caption("Click a point, or take the lasso from the toolbar.")
         elif findings.clustering.count:
             chart(
-                overview(findings, chosen=focus.cluster, by_value=by_value, height=470),
+                overview(findings, chosen=focus.cluster, by_value=by_value, height=470, quick=True),
                 "overview",
                 "Each cluster as a disc, with linked ones side by side",
                 lambda clusters: workspace.select(Selection(cluster=clusters[0])),
