@@ -60,7 +60,9 @@ def parse_value(text: str) -> str | None:
 class Settings(pydantic.BaseModel):
     """Subclass this with `setting` fields. A field named `clusters` is the cluster count."""
 
-    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = pydantic.ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True
+    )
 
     # Named changes to the defaults, such as a paper's own values.
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
