@@ -7,7 +7,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 
 from moduscape.ui.access import Doorkeeper
-from moduscape.ui.lifespan import lifespan, once_loaded
+from moduscape.ui.lifespan import lifespan, page_sent
 
 ROOT = Path(__file__).parent
 ICONS = {
@@ -31,8 +31,8 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Moduscape")
-    with once_loaded():
-        page.run()
+    page.run()
+    page_sent.set()
 
 
 # Streamlit would send its 8 MB of scripts unpacked, to a whole class at once.
