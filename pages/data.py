@@ -21,7 +21,7 @@ left, right = st.columns(2, gap="medium")
 with left:
     source = segments("Start from", workspace.desk, "source", list(SOURCES), width="stretch")
     SOURCES[source](workspace)
-with right:
+with right, st.container(key="dataset"):
     with st.container():
         watch(workspace, DATA)
     show_dataset(workspace)

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -5,10 +7,11 @@ import moduscape
 from moduscape.core.details import Curves, DensityOrder, NodeMap
 from moduscape.plots.density import density_order
 from moduscape.plots.enrichment import power_of_ten
+from moduscape.plots.labels import name_labels
 from moduscape.plots.maps import cluster_map
 from moduscape.plots.network import cluster_network
 from moduscape.plots.overview import overview
-from moduscape.plots.style import PALETTE, cluster_colour
+from moduscape.plots.style import PALETTE, cluster_colour, view_of
 from moduscape.plots.training import loss_curves
 from tests.builders import clique, network, planted
 
@@ -53,6 +56,24 @@ def test_names_stay_text():
             assert "&lt;" in text
             assert "<a " not in text
             assert "$x$" not in text
+
+
+def test_a_drawing_joins_exactly_the_linked_members():
+    findings = moduscape.cluster(planted(inside=0.6), "leiden").findings
+    *lines, points = cluster_network(findings, 0).data
+    node_at = dict(zip(np.complex64(points.x + 1j * points.y), points.customdata, strict=True))
+    stops = [node_at.get(place) for line in lines for place in line.x + 1j * line.y]
+    drawn = {frozenset(pair) for pair in pairwise(stops) if None not in pair}
+    edges = map(frozenset, zip(*findings.dataset.network.nonzero(), strict=True))
+    assert drawn == {edge for edge in edges if edge <= set(points.customdata)}
+
+
+def test_a_name_goes_on_a_disc_that_holds_it_and_else_beside_it():
+    places, radii = np.array([0, 12 + 0j]), np.array([5, 0.3])
+    names, view = ["Proteasome (PSMA1, PSMA2)", "Exosome"], view_of(places, radii, 0.2)
+    on, beside = name_labels(names, places, radii, view, PALETTE[:2])
+    assert (on["x"], on["y"], on["text"]) == (0, 0, '<span style="color:white">Proteasome</span>')
+    assert abs(complex(beside["x"], beside["y"]) - 12) == pytest.approx(0.3)
 
 
 def test_each_loss_has_a_panel_and_each_stage_a_title():

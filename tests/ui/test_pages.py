@@ -9,6 +9,7 @@ from moduscape.core.arrays import incidence
 from moduscape.core.dataset import Dataset
 from moduscape.methods.registry import methods_for
 from moduscape.ui.selection import Selection
+from moduscape.ui.workspace import DATA
 from tests.builders import clique, network, planted
 from tests.ui.test_workspace import drawn_map, settle
 from tests.waiting import wait_until
@@ -68,6 +69,29 @@ def test_a_bad_setting_gets_one_message_and_is_undone(workspace, visit):
     [message] = app.error
     assert "must divide" in message.value
     assert app.number_input("tgae-heads").value == 1
+
+
+def test_a_browser_that_missed_a_run_still_starts_from_the_right_values(workspace, visit):
+    workspace.load_dataset(planted())
+    workspace.method_name = "tgae"
+    workspace.change("gamma", 10.0)
+    app = visit(ROOT / "pages" / "cluster.py").run()
+    slider, method = app.select_slider("tgae-gamma").proto, app.selectbox("method").proto
+    assert not slider.set_value
+    assert slider.options[int(slider.default[0])] == "10"
+    assert "TGAE" in method.options[method.default]
+
+
+def test_the_example_list_names_the_cluster_of_each_hit(workspace, visit):
+    workspace.desk["source"] = "Protein list"
+    app = visit(ROOT / "pages" / "data.py")
+    click(app, "Try an example")
+    click(app, "Build the network")
+    settle(workspace, DATA)
+    settle(workspace)
+    fates = visit(ROOT / "pages" / "explore.py").dataframe[0].value.set_index("name")
+    assert set(fates["fate"][:2]) == {"ambiguous", "unknown"}
+    assert "Proteasome" in fates["clusters"]["PSMD7"]
 
 
 def click(app, label):

@@ -82,6 +82,12 @@ def overview(
     )
     view = view_of(discs.centres, discs.radii)
     labels = _labels(findings, chosen, colours, view)
+    # A few discs in a row need no square, and the table of their names then comes into sight.
+    share = min((np.ptp(discs.centres.imag) + 2 * discs.radii.max()) / np.ptp(view.imag) + 0.2, 1)
+    view.imag, height = (
+        view.imag.mean() + share * (view.imag - view.imag.mean()),
+        round(share * height),
+    )
     return plane(traces, height, view, annotations=labels, hoverdistance=60, **layout)
 
 

@@ -125,7 +125,7 @@ def _with_discs(findings: Findings, clusters: Array, chosen: int | None) -> pd.D
 def _columns() -> dict[str, Any]:
     config = st.column_config
     return {
-        "disc": config.ImageColumn("", width=34, help="Hollow: could be chance."),
+        "disc": config.ImageColumn("", width=34, pinned=True, help="Hollow: could be chance."),
         "name": config.TextColumn("Name", width=270),
         "size": config.NumberColumn("Size"),
         "density": config.NumberColumn("Density", format="%.2f", help="Its share of linked pairs."),

@@ -77,7 +77,7 @@ def _show_maps(
             if node_map := maps[place if own else 0]:
                 colours = np.append(numbers[place], -1)[runs[place].clustering.labels]
                 chart(sketch(node_map.positions, colours), f"map-{place}", "One run's clusters")
-            else:
+            elif workspace.errands.job(f"map {place if own else 0}"):
                 st.skeleton(height=340)
 
 

@@ -28,7 +28,7 @@ _SUMMARY = {
 
 def show_dataset(workspace: Workspace) -> None:
     dataset = workspace.dataset
-    with st.container(border=True, key="dataset"):
+    with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.header(literal(dataset.name), anchor=False, width="stretch")
             if st.button("See the clusters", type="primary", icon=":material/arrow_forward:"):

@@ -1,5 +1,7 @@
 """A visitor's list of proteins: how much of it connects, and what became of each name."""
 
+from typing import Any
+
 import streamlit as st
 
 from moduscape.analysis.fates import FATES, hit_fates
@@ -8,12 +10,12 @@ from moduscape.ui import protein_source
 from moduscape.ui.widgets import long_table, page_file
 from moduscape.ui.workspace import Workspace
 
-_TITLES = {
+_COLUMNS: dict[str, Any] = {
     "name": "Your name",
     "node": "Protein",
     "fate": "Fate",
     "clusters": "Clusters",
-    "remark": "Remark",
+    "remark": st.column_config.TextColumn("Remark", width=320),
 }
 
 
@@ -55,4 +57,4 @@ def show_fates(workspace: Workspace) -> None:
         # Names that need the visitor's attention come first.
         fates = fates.sort_values("node", key=lambda nodes: nodes != "", kind="stable")
         empty = [column for column in ("clusters", "remark") if not fates[column].any()]
-        long_table(fates.drop(columns=empty), 400, column_config=_TITLES)
+        long_table(fates.drop(columns=empty), 400, column_config=_COLUMNS)

@@ -77,7 +77,9 @@ def _show_buttons(desk: dict[str, Any], last: int) -> None:
 
 def _show_picture(slide: Slide) -> None:
     config = {"staticPlot": True}
-    st.plotly_chart(slide.picture, key="chart-lesson", config=config, alt=slide.description)
+    st.plotly_chart(
+        slide.picture, key="chart-lesson", config=config, height="stretch", alt=slide.description
+    )
 
 
 def _show_words(slide: Slide) -> None:

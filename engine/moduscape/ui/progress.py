@@ -69,7 +69,11 @@ def show_status(workspace: Workspace) -> Run | None:
     """Progress, or why the result is out of date. Returns the result, if one should be drawn."""
     catch_up(workspace)
     running, trains = workspace.errands.job(CLUSTERING), workspace.method.trains
-    # One container in every state, so that what follows keeps its place and is not redrawn.
+    # One element in every state, so that what follows keeps its place and is not redrawn.
+    if workspace.run and not (running or workspace.is_stale):
+        # Unlike a container, this drops the last progress bar before a slow page has ended.
+        st.empty()
+        return workspace.run
     with st.container():
         watch(workspace, CLUSTERING, partial(_draw_live, workspace))
         if workspace.run is None and not running:
