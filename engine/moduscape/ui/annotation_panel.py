@@ -25,6 +25,7 @@ from moduscape.ui.widgets import bound, literal, uploader
 from moduscape.ui.workspace import Workspace
 
 _ANNOTATIONS = "annotations"
+_QUICK_BYTES = 1_000_000
 _BUNDLED, _CURRENT, _OWN = "Bundled GO", "Current GO", "Your files"
 _FILES = {
     "gmt": "Gene sets (GMT), or",
@@ -126,7 +127,7 @@ def _load_annotations(workspace: Workspace, download: bool) -> None:
 def _read(
     context: Context, files: dict[str, Upload], organism: Any, evidence: Evidence
 ) -> Annotations:
-    if files.keys() - {"gmt"}:
+    if any(name != "gmt" or len(file.content) > _QUICK_BYTES for name, file in files.items()):
         context.expect_long_work()
     context.progress("Reading the annotations")
     return read_annotations(**files, organism=organism, evidence=evidence)
