@@ -3,6 +3,7 @@
 Each measurement has a process of its own. Memory is read from /proc, so this needs Linux.
 """
 
+import ctypes
 import functools
 import multiprocessing
 import re
@@ -34,6 +35,8 @@ def measure_ours(name, file, smallest):
     """Median seconds, the memory that the first call added, and its longest silence."""
     _ALL[name].ours(smallest)(99, lambda step: None)
     work, heard = _ALL[name].ours(file), []
+    # Or the call would first use up what the preparation had freed.
+    ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")
     before, start = megabytes("VmRSS"), time.perf_counter()
     work(0, lambda step: heard.append(time.perf_counter()))

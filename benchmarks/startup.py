@@ -18,6 +18,8 @@ from tests.browser.serving import serve, serve_empty_app
 
 _REPEATS = 5
 _EMPTY = {"An empty Streamlit app's title": "h1"}
+_CHART = {"That app's plot, given one of a single point": ".point"}
+_serve_chart = partial(serve_empty_app, more="st.plotly_chart({'data': [{'y': [1]}]})")
 _OURS = {
     "The Data page's title and choices": "[data-testid=stRadio]",
     "The whole page, with its plot": ".st-key-chart-degrees .point",
@@ -45,7 +47,9 @@ def first_pages():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         visits = [
-            visit(browser, serve_empty_app, _EMPTY) | visit(browser, serve, _OURS)
+            visit(browser, serve_empty_app, _EMPTY)
+            | visit(browser, _serve_chart, _CHART)
+            | visit(browser, serve, _OURS)
             for _ in range(_REPEATS)
         ]
     medians = {step: statistics.median(seen[step] for seen in visits) for step in visits[0]}

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import networkx as nx
 import pandas as pd
@@ -70,18 +71,25 @@ def test_mistakes_are_named(call, error, message):
         call()
 
 
+FIRST_PAGE = """from streamlit.testing.v1 import AppTest
+page = AppTest.from_string("import app; app.main()", default_timeout=120).run()
+assert page.metric and not page.exception"""
+
+
 @pytest.mark.parametrize(
     ("code", "heavy"),
     [
         ("from moduscape.cli.parser import parse; parse([])", {"numpy", "pydantic"}),
         ("from moduscape.methods.registry import all_methods as m; m()", {"torch", "numba"}),
         ("import moduscape.cli.commands", {"torch", "numba", "sklearn", "plotly", "streamlit"}),
-        ("import moduscape.ui.session", {"torch", "numba", "sklearn", "umap"}),
+        (FIRST_PAGE, {"torch", "numba", "sklearn", "pandas", "pyarrow"}),
     ],
 )
 def test_slow_libraries_load_only_when_needed(code, heavy):
     command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
-    assert not heavy & set(subprocess.check_output(command, text=True).split())
+    assert not heavy & set(
+        subprocess.check_output(command, text=True, cwd=Path(__file__).parents[2]).split()
+    )
 
 
 def test_a_result_gives_a_papers_parts(tmp_path):

@@ -23,10 +23,10 @@ def serve(folder, *options, **environment):
 
 
 @contextlib.contextmanager
-def serve_empty_app(folder):
-    """A Streamlit app with the title "Empty" and nothing else, to compare with."""
+def serve_empty_app(folder, more=""):
+    """A Streamlit app with the title "Empty" and no `more`, to compare with."""
     port = free_port()
-    (folder / "empty.py").write_text("import streamlit as st\nst.title('Empty')")
+    (folder / "empty.py").write_text(f"import streamlit as st\nst.title('Empty')\n{more}")
     flags = ["headless=true", f"port={port}", "address=127.0.0.1", "fileWatcherType=none"]
     command = ["streamlit", "run", "empty.py", *(f"--server.{flag}" for flag in flags)]
     with _listening([*command, "--browser.gatherUsageStats=false"], port, folder, {}) as address:

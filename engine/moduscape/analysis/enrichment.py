@@ -3,10 +3,9 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from moduscape.analysis.enrichment_statistics import log_benjamini_hochberg, log_upper_tail
@@ -14,6 +13,10 @@ from moduscape.core.arrays import Array, Sparse, joined_rows, row_of_entries, ro
 from moduscape.core.errors import InputError, SettingsError
 from moduscape.data.annotations import Annotations
 from moduscape.data.ontology import ASPECTS
+
+# The dashboard's first page needs no table, and pandas takes a third of a second to load.
+if TYPE_CHECKING:
+    import pandas as pd
 
 Background: TypeAlias = Literal["network", "genome"] | Sequence[str]
 
@@ -30,7 +33,7 @@ class Enrichment:
     mapped: how many of the nodes name one gene of the annotations.
     """
 
-    table: pd.DataFrame
+    table: "pd.DataFrame"
     annotations: Annotations
     background_size: int
     mapped: int
@@ -40,7 +43,7 @@ class Enrichment:
     def release(self) -> str:
         return self.annotations.release
 
-    def of_cluster(self, number: int, *, folded: bool = False) -> pd.DataFrame:
+    def of_cluster(self, number: int, *, folded: bool = False) -> "pd.DataFrame":
         """Clusters count from 1. `folded` leaves out the terms that repeat a better one."""
         start, stop = self.table["cluster"].searchsorted([number, number + 1])
         rows = self.table.iloc[start:stop]
@@ -61,6 +64,8 @@ def enrich(
     Every member of the background counts, annotated or not. A cluster's members outside the
     background are left out.
     """
+    import pandas as pd
+
     if not 0 < max_q <= 1:
         raise SettingsError(f"The largest q cannot be {max_q}: it must be above 0 and at most 1.")
     genes, in_background, background_name = _genes_and_background(nodes, annotations, background)
@@ -121,6 +126,8 @@ def _genes_and_background(
     nodes: Sequence[str], annotations: Annotations, background: Background
 ) -> tuple[Array, Array, str]:
     """Each node's gene, and a mask of genes. An unmatched name is a further gene with no terms."""
+    import pandas as pd
+
     if isinstance(background, str) and background not in ("network", "genome"):
         raise SettingsError(f"The background cannot be {background}: choose network or genome.")
     listed = [] if isinstance(background, str) else list(filter(None, map(str.strip, background)))
@@ -201,4 +208,6 @@ def _representatives(hits: Sparse, clusters: Array, aspects: Array) -> Array:
 
 
 def _text(by_term: Array, terms: Array) -> "pd.api.extensions.ExtensionArray":
+    import pandas as pd
+
     return pd.array(by_term, "str").take(terms)

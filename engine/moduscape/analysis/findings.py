@@ -1,9 +1,9 @@
 """What a clustering means: names, tables and scores. Each is computed when first asked for."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from moduscape.analysis.complex_scores import (
     MATCH_OVERLAP,
@@ -23,6 +23,10 @@ from moduscape.core.dataset import Dataset
 from moduscape.core.evidence import Significance, Stability
 from moduscape.core.once import computed_once
 from moduscape.data.proteins.coverage import is_hit
+
+# The dashboard's first page needs no table, and pandas takes a third of a second to load.
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +67,10 @@ class Findings:
         return cluster_discs(self.clustering.membership, self.dataset.adjacency)
 
     @computed_once
-    def node_table(self) -> pd.DataFrame:
+    def node_table(self) -> "pd.DataFrame":
         """A row for each node: its symbol, description, class and the user's values."""
+        import pandas as pd
+
         table = pd.DataFrame(self.knowledge.descriptions)
         table.insert(0, "node", self.dataset.nodes)
         if self.dataset.labels:
@@ -76,8 +82,10 @@ class Findings:
         return table
 
     @computed_once
-    def cluster_table(self) -> pd.DataFrame:
+    def cluster_table(self) -> "pd.DataFrame":
         """A row for each cluster, in the clusters' order."""
+        import pandas as pd
+
         membership, sizes = self.clustering.membership, self.clustering.sizes
         numbers = np.arange(1, len(sizes) + 1)
         table = pd.DataFrame({"cluster": numbers, "name": self.names, "size": sizes})
@@ -99,8 +107,10 @@ class Findings:
         return table
 
     @computed_once
-    def membership_table(self) -> pd.DataFrame:
+    def membership_table(self) -> "pd.DataFrame":
         """A row for each membership, then one with no cluster for each node that is in none."""
+        import pandas as pd
+
         membership = self.clustering.membership
         clusters = row_of_entries(membership)
         nodes = np.append(membership.indices, np.flatnonzero(self.clustering.labels < 0))
@@ -123,7 +133,7 @@ class Findings:
             named[table["cluster"][table["hits"] > 1].to_numpy() - 1] = True
         return np.lexsort((~named, ~self.significant))
 
-    def members(self, cluster: int) -> pd.DataFrame:
+    def members(self, cluster: int) -> "pd.DataFrame":
         """Indexed by node, the best connected first. `new` marks what its known complex lacks."""
         nodes = self.clustering.members(cluster)
         table = self.node_table.iloc[nodes].copy()
@@ -134,8 +144,10 @@ class Findings:
         table["partners"] = row_sizes(self.dataset.network[nodes][:, nodes])
         return table.sort_values("partners", ascending=False, kind="stable")
 
-    def partners(self, node: int) -> pd.DataFrame:
+    def partners(self, node: int) -> "pd.DataFrame":
         """A node's partners by cluster, most first. Each counts once, where it has most company."""
+        import pandas as pd
+
         partners = columns_in_row(self.dataset.network, node)
         holds = self.clustering.membership[:, partners]
         order = np.lexsort((self.clustering.sizes, -row_sizes(holds), ~self.significant))
@@ -148,7 +160,7 @@ class Findings:
         return label_scores(labels, self.clustering.labels) if labels and any(labels) else {}
 
     @computed_once
-    def reference_scores(self) -> pd.DataFrame | None:
+    def reference_scores(self) -> "pd.DataFrame | None":
         significant = self.significance.significant if self.significance else None
         membership = self.clustering.membership
         return score_table(membership, self.reference, significant) if self.reference else None
@@ -169,8 +181,10 @@ def value_column(name: str) -> str:
 
 def score_table(
     membership: Sparse, reference: Reference, significant: Array | None
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """Scores of all clusters and of the significant ones, each beside shuffled clusters'."""
+    import pandas as pd
+
     chosen = {"all": membership}
     if significant is not None:
         chosen["significant"] = membership[np.flatnonzero(significant)]

@@ -1,13 +1,14 @@
 """How to read a file and what to leave out. Whatever is not given is worked out."""
 
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import pydantic
 from pydantic import Field
 
 from moduscape.core.dataset import Kind
 from moduscape.core.errors import SettingsError
-from moduscape.data.parsing.numbers import DecimalMark
+
+DecimalMark: TypeAlias = Literal["point", "comma"]
 
 CHANNELS = (
     "neighborhood",

@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 from moduscape.core.arrays import Array
 from moduscape.core.errors import InputError
 from moduscape.data.files import Source, is_workbook, read_text, unpack
+from moduscape.data.options import DecimalMark
 from moduscape.data.parsing.delimited import are_comments, lines_with_quoted_hash, split_rows
 from moduscape.data.parsing.heading import find_start
-from moduscape.data.parsing.numbers import DecimalMark
 from moduscape.data.parsing.rows import to_numpy
 from moduscape.data.parsing.separators import find_separator
 from moduscape.data.tables import Table

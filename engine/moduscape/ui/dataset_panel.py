@@ -107,4 +107,6 @@ def _show_structure(workspace: Workspace) -> None:
         for name, value in workspace.view["summary"].items()
         if not math.isnan(value)
     }
-    right.table(shown, border="horizontal")
+    # Not st.table, which would load pandas here and Arrow in the browser.
+    rows = "".join(f"|{name}|{value}|\n" for name, value in shown.items())
+    right.markdown(f"|Structure||\n|-|-:|\n{rows}")

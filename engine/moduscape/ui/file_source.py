@@ -2,18 +2,20 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import streamlit as st
 
 from moduscape.core.dataset import Kind
 from moduscape.core.errors import ModuscapeError
 from moduscape.data.files import Upload
-from moduscape.data.loading import Preview, ReadOptions, preview
-from moduscape.data.options import option_name
+from moduscape.data.options import ReadOptions, option_name
 from moduscape.data.recipes import Recipe
 from moduscape.ui.widgets import bound, literal, uploader
 from moduscape.ui.workspace import DATA, Workspace
+
+if TYPE_CHECKING:
+    from moduscape.data.loading import Preview
 
 _NONE = "none"
 _ROLES = {
@@ -47,8 +49,10 @@ def choose_file(workspace: Workspace) -> None:
             uploader("Classes, for scores only", "labels_file", partial(add, "labels"))
 
 
-def preview_of(workspace: Workspace) -> Preview | None:
+def preview_of(workspace: Workspace) -> "Preview | None":
     """Of the uploaded file. One that cannot be previewed also fails to load, which says why."""
+    from moduscape.data.loading import preview
+
     recipe = workspace.recipe
     previewed, seen = workspace.desk.get("preview", (None, None))
     if previewed is not recipe:
@@ -80,7 +84,7 @@ def read_option(
     bound(widget, label, value, change, key=f"read-{name}", help=explanation, **options)
 
 
-def _show_preview(workspace: Workspace, seen: Preview) -> None:
+def _show_preview(workspace: Workspace, seen: "Preview") -> None:
     option = partial(read_option, workspace)
     name = literal(workspace.recipe.source.name)
     st.markdown(f"**{name}**: {literal(seen.format)}, {seen.row_count:,} rows")

@@ -6,7 +6,6 @@ import streamlit as st
 
 from moduscape.analysis.fates import FATES, hit_fates
 from moduscape.data.proteins.coverage import coverage
-from moduscape.ui import protein_source
 from moduscape.ui.widgets import long_table, page_file
 from moduscape.ui.workspace import Workspace
 
@@ -20,6 +19,8 @@ _COLUMNS: dict[str, Any] = {
 
 
 def show_coverage(workspace: Workspace) -> None:
+    from moduscape.ui import protein_source
+
     found, desk = coverage(workspace.dataset), workspace.desk
     text = f"**{found.connected:,} of your {found.given:,} names** have a partner in this network."
     st.progress(found.connected / found.given, text)

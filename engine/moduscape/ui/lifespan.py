@@ -32,6 +32,7 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     """Load the first page's needs while the browser opens, and the next pages' once it is drawn."""
+    from moduscape.core.arrays import incidence
     from moduscape.ui.running import clustering_task
     from moduscape.ui.server import server
 
@@ -41,4 +42,4 @@ def _warm_up() -> None:
     time.sleep(_SECONDS_TO_DRAW)
     # A visitor joins this job or finds its result in the cache.
     server().executor.submit("warm-up", task)
-    _ = workspace.knowledge.annotations
+    workspace.knowledge.enrich(incidence([], workspace.dataset.size))

@@ -11,7 +11,6 @@ from moduscape.plots.maps import sketch
 from moduscape.runs.jobs import Job, Task
 from moduscape.runs.run import Run
 from moduscape.ui.running import catch_up, start_run
-from moduscape.ui.training_panel import show_training
 from moduscape.ui.widgets import chart, literal, show_problem
 from moduscape.ui.workspace import CLUSTERING, Workspace
 
@@ -103,6 +102,8 @@ def _offer_run(workspace: Workspace, reason: str) -> None:
 
 
 def _draw_live(workspace: Workspace, job: Job[Any]) -> None:
+    from moduscape.ui.training_panel import show_training
+
     if curves := job.detail(Curves):
         show_training(curves, job.detail(Trajectory), workspace.dataset.labels, finished=False)
     elif node_map := job.detail(NodeMap):

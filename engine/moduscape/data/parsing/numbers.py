@@ -1,16 +1,14 @@
 """Numbers as people write them: 0.85, 0,85, 1 234,5, −3, 85%."""
 
 import re
-from typing import Literal, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from moduscape.core.arrays import Array
+from moduscape.data.options import DecimalMark
 from moduscape.data.parsing.rows import Cells, matches, to_numpy
-
-DecimalMark: TypeAlias = Literal["point", "comma"]
 
 _MISSING = {"", "-", "–", "—", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none", "nd", "n.d."}
 _SPACING = "[ '’\xa0\u202f\u2009]"

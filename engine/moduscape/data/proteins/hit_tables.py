@@ -11,7 +11,8 @@ from moduscape.core.dataset import Origin
 from moduscape.core.errors import InputError, SettingsError
 from moduscape.data.files import Source, Upload, is_workbook, read_text, unpack
 from moduscape.data.messages import listed
-from moduscape.data.parsing.numbers import DecimalMark, looks_missing
+from moduscape.data.options import DecimalMark
+from moduscape.data.parsing.numbers import looks_missing
 from moduscape.data.proteins import hit_columns
 from moduscape.data.proteins.hit_columns import Cutoff
 from moduscape.data.proteins.lists import MAX_NAMES, ProteinList, read_loose_list
