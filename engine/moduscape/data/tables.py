@@ -12,9 +12,9 @@ from moduscape.core.arrays import Array
 from moduscape.core.dataset import Dropped
 from moduscape.core.errors import InputError
 from moduscape.data.messages import listed, shorten
+from moduscape.data.options import DecimalMark
 from moduscape.data.parsing.numbers import (
     AmbiguousNumber,
-    DecimalMark,
     are_missing,
     looks_missing,
     mostly_numbers,

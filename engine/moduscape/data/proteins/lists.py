@@ -11,9 +11,9 @@ from moduscape.core.arrays import Array
 from moduscape.core.dataset import Dropped, Origin
 from moduscape.core.errors import InputError
 from moduscape.data.messages import EXAMPLE_COUNT, shorten
+from moduscape.data.options import DecimalMark
 from moduscape.data.parsing.numbers import (
     AmbiguousNumber,
-    DecimalMark,
     looks_like_number,
     looks_missing,
     parse_numbers,
