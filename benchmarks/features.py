@@ -19,6 +19,7 @@ from moduscape.core.context import Context
 from moduscape.data.annotations import read_annotations
 from moduscape.export.workbook import workbook_tables
 from moduscape.methods.registry import all_methods
+from moduscape.studies.attachments import with_knowledge
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,11 @@ def _as_page(result):
 
 
 def _as_pickle(result):
-    return lambda path: path.write_bytes(gzip.compress(pickle.dumps(result.run), 1))
+    def write(path):
+        whole = with_knowledge(result.run, result.knowledge)
+        path.write_bytes(gzip.compress(pickle.dumps(whole), 1))
+
+    return write
 
 
 FEATURES = {

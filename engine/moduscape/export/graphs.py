@@ -1,5 +1,6 @@
 """A network with its nodes' attributes, as GraphML and as CX2."""
 
+import itertools
 import json
 import math
 import re
@@ -10,14 +11,16 @@ from xml.sax.saxutils import escape
 import numpy as np
 
 from moduscape.analysis.findings import Findings, value_column
-from moduscape.core.arrays import columns_in_row, edges_of
+from moduscape.core.arrays import Array, edges_of
 from moduscape.core.dataset import Dataset
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # A parser would turn these into spaces inside an attribute.
 _ENTITIES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
+_MARKUP = re.compile('[&<>"]')
 _GRAPHML_TYPES = {"integer": "int", "double": "double"}
 _GREY = "#C3C7CD"
+_EDGES_AT_ONCE = 20_000
 
 
 class Attribute(NamedTuple):
@@ -45,7 +48,8 @@ def run_attributes(findings: Findings) -> Attributes:
 
     order = np.argsort(~findings.significant, kind="stable")
     by_node = findings.clustering.membership[order].T.tocsr()
-    held = [order[columns_in_row(by_node, n)].tolist() for n in range(findings.dataset.size)]
+    entries = order[by_node.indices].tolist()
+    held = [entries[start:stop] for start, stop in itertools.pairwise(by_node.indptr.tolist())]
 
     def of_first(by_cluster: Any, otherwise: Any = None) -> list[Any]:
         return [by_cluster[clusters[0]] if clusters else otherwise for clusters in held]
@@ -90,11 +94,9 @@ def _graphml(dataset: Dataset, attributes: Attributes) -> bytes:
     for node, values in zip(ids, _by_node(attributes), strict=True):
         data = "".join(f'<data key="{keys[t]}">{_xml(value)}</data>' for t, value in values.items())
         lines.append(f'<node id="{node}">{data}</node>')
-    lines.extend(
-        f'<edge source="{ids[a]}" target="{ids[b]}"><data key="weight">{weight}</data></edge>'
-        for a, b, weight in _edges(dataset)
-    )
-    return "\n".join([*lines, "</graph>", "</graphml>", ""]).encode()
+    edge = '<edge source="{1}" target="{2}"><data key="weight">{3}</data></edge>'
+    edges = _edges(dataset, np.array(ids, object), edge, "\n")
+    return b"\n".join([*map(str.encode, lines), *edges, b"</graph>", b"</graphml>", b""])
 
 
 def _cx2(dataset: Dataset, attributes: Attributes) -> bytes:
@@ -103,21 +105,26 @@ def _cx2(dataset: Dataset, attributes: Attributes) -> bytes:
         "nodes": {title: {"d": attribute.type} for title, attribute in attributes.items()},
         "edges": {"weight": {"d": "double"}},
     }
-    edges = enumerate(_edges(dataset))
     aspects: dict[str, list[Any]] = {
         "attributeDeclarations": [declarations],
         "networkAttributes": [{"name": dataset.name}],
         "nodes": [{"id": node, "v": values} for node, values in enumerate(_by_node(attributes))],
-        "edges": [{"id": n, "s": a, "t": b, "v": {"weight": w}} for n, (a, b, w) in edges],
+        "edges": [],
         "visualProperties": [_style(attributes)],
     }
+    counts = {name: len(a) for name, a in aspects.items()} | {"edges": dataset.edge_count}
     document = [
         {"CXVersion": "2.0", "hasFragments": False},
-        {"metaData": [{"name": name, "elementCount": len(a)} for name, a in aspects.items()]},
+        {"metaData": [{"name": name, "elementCount": count} for name, count in counts.items()]},
         *({name: elements} for name, elements in aspects.items()),
         {"status": [{"success": True}]},
     ]
-    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
+    text = json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
+    # Edges are most of the file and hold only numbers, so they skip the slower JSON encoder.
+    before, _, after = text.rpartition(b'{"edges":[]}')
+    edge = '{{"id":{0},"s":{1},"t":{2},"v":{{"weight":{3}}}}}'
+    edges = b",".join(_edges(dataset, np.arange(dataset.size), edge, ","))
+    return b"".join([before, b'{"edges":[', edges, b"]}", after])
 
 
 def _style(attributes: Attributes) -> dict[str, Any]:
@@ -149,12 +156,23 @@ def _by_node(attributes: Attributes) -> Iterator[dict[str, Any]]:
         }
 
 
-def _edges(dataset: Dataset) -> Iterator[tuple[int, int, float]]:
-    if dataset.adjacency is not None:
-        yield from zip(*(column.tolist() for column in edges_of(dataset.network)), strict=True)
+def _edges(dataset: Dataset, ids: Array, template: str, separator: str) -> Iterator[bytes]:
+    """In blocks. The template takes an edge's number, its ends' ids and its weight."""
+    if dataset.adjacency is None:
+        return
+    sources, targets, weights = edges_of(dataset.network)
+    distinct, which = np.unique(weights, return_inverse=True)
+    written = np.array([*map(repr, distinct.tolist())], object)
+    for start in range(0, len(weights), _EDGES_AT_ONCE):
+        part = slice(start, start + _EDGES_AT_ONCE)
+        columns = (ids[sources[part]], ids[targets[part]], written[which[part]])
+        lines = map(template.format, itertools.count(start), *(c.tolist() for c in columns))
+        yield separator.join(lines).encode()
 
 
 def _xml(value: Any) -> str:
     """Characters that XML forbids are spelt out, so that names which differ by them stay apart."""
     text = "|".join(map(str, value)) if isinstance(value, list) else str(value)
+    if text.isprintable() and not _MARKUP.search(text):
+        return text
     return escape(_NOT_XML.sub(lambda found: f"\\u{ord(found[0]):04x}", text), _ENTITIES)
