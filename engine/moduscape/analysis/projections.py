@@ -17,7 +17,7 @@ from moduscape.core.details import NodeMap
 Technique = Literal["tsne", "umap", "pca"]
 TITLES: dict[Technique, str] = {"tsne": "t-SNE", "umap": "UMAP", "pca": "PCA"}
 
-_DIMENSIONS, _COLUMNS_AT_ONCE = 50, 8
+_DIMENSIONS = 50
 _PERPLEXITY = 10
 _UMAP_NEIGHBOURS = 15
 _FEWEST_TO_OPTIMISE = 5
@@ -162,14 +162,9 @@ def _steps(weights: Sparse) -> Sparse:
 def _diffused(context: Context, size: int, spread: Callable[[Array], Array], times: int) -> Array:
     """Random directions, averaged among neighbours until well-connected nodes point alike."""
     vectors = context.random().normal(size=(size, _DIMENSIONS))
-    # A few columns at a time, which a large network's steps then find in the processor's cache.
-    for first in range(0, _DIMENSIONS, _COLUMNS_AT_ONCE):
-        context.progress("Finding each node's surroundings", first / _DIMENSIONS)
-        columns = slice(first, first + _COLUMNS_AT_ONCE)
-        block = vectors[:, columns].copy()
-        for _ in range(times):
-            block = spread(block)
-        vectors[:, columns] = block
+    for done in range(times):
+        context.progress("Finding each node's surroundings", done / times)
+        vectors = spread(vectors)
     directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     return _principal_components(directions, context.seed)
 
