@@ -104,7 +104,7 @@ def rows_of(names, files, limit, peer_limit):
         if measured.keys() >= {SMALL, LARGE}:
             times, memory, _ = np.divide(measured[LARGE], np.maximum(measured[SMALL], 1e-3))
             growth = f"{times:.1f}, {memory:.1f} ({measured[LARGE][1]:,.0f} MB)"
-        silence = shown(max(figures[2] for figures in measured.values()))
+        silence = shown(max((figures[2] for figures in measured.values()), default=0))
         yield {"": name, "Peer": feature.peer, **cells, "10 × the input": growth, "Silent": silence}
 
 

@@ -175,5 +175,7 @@ FEATURES = {
 BASELINES = {
     name: method(name, "mcl", rivals.mcl_seconds)
     for name, found in all_methods().items()
-    if name not in (*FEATURES, "complexes") and "network" in found.kinds
+    if name not in (*FEATURES, "complexes")
+    and "network" in found.kinds
+    and not found.needs_features
 }
