@@ -16,7 +16,7 @@ def names(dataset, clusters, annotations=None):
     groups = [sorted(dataset.positions[node] for node in cluster) for cluster in clusters]
     membership = incidence(groups, dataset.size)
     enrichment = annotations and enrich(dataset.nodes, membership, annotations)
-    return name_clusters(dataset, membership, enrichment)
+    return name_clusters(dataset, membership, enrichment).names
 
 
 def test_well_known_complexes_get_their_usual_names():

@@ -60,7 +60,7 @@ class Findings:
 
     @computed_once
     def names(self) -> list[str]:
-        return name_clusters(self.dataset, self.clustering.membership, self.enrichment)
+        return name_clusters(self.dataset, self.clustering.membership, self.enrichment).names
 
     @computed_once
     def discs(self) -> Discs:

@@ -52,6 +52,8 @@ class Dataset:
     labels: each node's true class, "" where it is unknown.
     values: the user's numbers for each node (NaN where missing), which never steer a run.
     hits: the list of proteins that the network was built around, if it was.
+    edge_sources: for each database that the network was joined from, its pairs as true entries
+        above the diagonal. They may include pairs that a filter has since removed.
     """
 
     name: str
@@ -64,6 +66,7 @@ class Dataset:
     values: dict[str, Array] = field(default_factory=dict)
     origin: Origin = field(default_factory=Origin)
     hits: Hits | None = None
+    edge_sources: dict[str, Sparse] = field(default_factory=dict)
 
     @cached_property
     def key(self) -> str:

@@ -18,6 +18,7 @@ from moduscape.core import details, evidence
 from moduscape.core.arrays import Sparse, row_sizes
 from moduscape.core.clustering import Clustering
 from moduscape.core.dataset import Dataset, Origin
+from moduscape.core.experiment import Experiment
 from moduscape.core.hits import Hits
 from moduscape.data.known.ontology import ASPECTS
 from moduscape.methods.registry import all_methods
@@ -34,9 +35,12 @@ _AXES: dict[type, dict[str, str]] = {
         "sets": "sets nodes",
         "labels": "nodes",
         "values": "each nodes",
+        "edge_sources": "each nodes nodes",
     },
     Hits: dict.fromkeys(("names", "statuses", "nodes", "remarks"), "hits")
     | {"values": "each hits"},
+    Experiment: dict.fromkeys(("is_hit", "measured", "ratios", "p"), "comparisons names")
+    | {"comparisons": "comparisons", "scores": "each comparisons names"},
     Clustering: {"membership": "clusters nodes"},
     evidence.Significance: {"q": "clusters"},
     evidence.Stability: {"share": "clusters"},
@@ -153,6 +157,10 @@ def _is_consistent(part: Any) -> bool:
             return 0 <= part.seed <= MAX_SEED and _are_settings(part)
         case Dataset():
             return _is_dataset(part)
+        case Experiment(is_hit=is_hit):
+            is_ranked = part.test == "overlap" or not (part.ratios is None or part.p is None)
+            masks = [mask.dtype.kind for mask in (is_hit, part.measured) if mask is not None]
+            return is_ranked and {*masks} == {"b"} and is_hit.shape[1] == len(part.proteins.names)
         case Clustering(membership=groups) | Reference(membership=groups):
             return _is_incidence(groups) and bool(row_sizes(groups).all())
         case Origin(options=options):

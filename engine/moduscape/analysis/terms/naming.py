@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -20,12 +20,20 @@ _FUNCTION_WEIGHT = 0.9
 _REGULATION_WEIGHT = 0.85
 
 
-def name_clusters(dataset: Dataset, membership: Sparse, enrichment: Enrichment | None) -> list[str]:
+class Naming(NamedTuple):
+    """By cluster: its name, and the ids of the terms in that name, of which there may be none."""
+
+    names: list[str]
+    terms: list[tuple[str, ...]]
+
+
+def name_clusters(dataset: Dataset, membership: Sparse, enrichment: Enrichment | None) -> Naming:
     """The best term, or the hubs where no term is significant. Hubs tell equal names apart."""
     count = membership.shape[0]
     if enrichment is None and (dataset.kind == "points" or all(map(str.isdecimal, dataset.nodes))):
-        return [f"Cluster {number}" for number in range(1, count + 1)]
-    terms = _best_terms(enrichment) if enrichment else {}
+        return Naming([f"Cluster {number}" for number in range(1, count + 1)], [()] * count)
+    best = _best_terms(enrichment) if enrichment else {}
+    terms = {cluster: name for cluster, (_, name) in best.items()}
     uses = Counter(terms.values())
     names: dict[str, None] = {}
     for cluster, hubs in enumerate(_hubs(dataset, membership, enrichment)):
@@ -33,7 +41,7 @@ def name_clusters(dataset: Dataset, membership: Sparse, enrichment: Enrichment |
         choices = [term] if term and uses[term] == 1 else _with_hubs(term, hubs)
         free = (name for name in choices if name not in names)
         names[next(free, f"{choices[0]} #{cluster + 1}")] = None
-    return list(names)
+    return Naming(list(names), [best.get(cluster, ())[:1] for cluster in range(count)])
 
 
 def _with_hubs(term: str | None, hubs: list[str]) -> list[str]:
@@ -42,7 +50,7 @@ def _with_hubs(term: str | None, hubs: list[str]) -> list[str]:
     return [f"{term} ({pair})" for pair in pairs] if term else pairs
 
 
-def _best_terms(enrichment: Enrichment) -> dict[int, str]:
+def _best_terms(enrichment: Enrichment) -> dict[int, tuple[str, str]]:
     """By cluster position. One gene is too little to name a cluster after."""
     table, annotations = enrichment.table, enrichment.annotations
     table = table[table["hits"] > 1]
@@ -57,8 +65,8 @@ def _best_terms(enrichment: Enrichment) -> dict[int, str]:
     )
     best = table.loc[merit.groupby(table["cluster"]).idxmax()]
     return {
-        number - 1: _capitalised(name)
-        for number, name in zip(best["cluster"].tolist(), best["name"].tolist(), strict=True)
+        number - 1: (term, _capitalised(name))
+        for number, term, name in best[["cluster", "term", "name"]].to_numpy().tolist()
     }
 
 
