@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from moduscape.core.arrays import Array, Sparse, edges_of
+from moduscape.core.compiled.prefetch import prefetch
 from moduscape.core.kernels import kernel
-from moduscape.methods.compiled.prefetch import prefetch
 
 # A swap moves two edges, so this leaves fewer than one edge in 400 untouched.
 _SWAPS_PER_EDGE = 3

@@ -69,7 +69,7 @@ def _transitivity(network: Sparse) -> float:
     sampled = float(np.mean(network[tuple(ends)] > 0))
     if abs(sampled - _FEW_TRIANGLES) > _SAMPLING_ERROR:
         return sampled
-    from moduscape.methods.compiled.partners import shared_partners
+    from moduscape.core.compiled.partners import shared_partners
 
     return float(shared_partners(network.sign()).sum() / paths.sum())
 

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from moduscape.core.arrays import Array, Sparse, row_of_entries
-from moduscape.methods.compiled.partners import shared_partners
+from moduscape.core.compiled.partners import shared_partners
 
 # The most confident edge ties 2⁶ times as strongly as the least confident one.
 _CONTRAST = 6

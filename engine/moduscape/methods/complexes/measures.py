@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from moduscape.core.arrays import Array, Sparse
+from moduscape.core.compiled.prefetch import prefetch
+from moduscape.core.compiled.rows import Rows, prefetch_entries, rows_of
 from moduscape.core.kernels import kernel
-from moduscape.methods.compiled.prefetch import prefetch
-from moduscape.methods.compiled.rows import Rows, prefetch_entries, rows_of
 
 # Never cleared: a role is numbered after the group, and says whether the protein is a member of it
 # or an outsider whose tie to it is being summed.

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from moduscape.core.arrays import Array, Sparse
+from moduscape.core.compiled.prefetch import prefetch
+from moduscape.core.compiled.rows import Rows, prefetch_entries, rows_of
 from moduscape.core.kernels import kernel
-from moduscape.methods.compiled.prefetch import prefetch
-from moduscape.methods.compiled.rows import Rows, prefetch_entries, rows_of
 
 # A branch stops growing past this size plus four times its mean inner degree. Loose branches end
 # early, which keeps the work linear, while a dense complex of any size stays whole.

@@ -8,9 +8,9 @@ import numpy as np
 
 from moduscape.core.arrays import Array, Sparse, row_sizes
 from moduscape.core.codec import storable
+from moduscape.core.compiled.rows import Rows, rows_of
 from moduscape.core.context import Context
 from moduscape.core.kernels import kernel
-from moduscape.methods.compiled.rows import Rows, rows_of
 from moduscape.methods.hdhpa.dsp import DenseParts
 from moduscape.methods.hdhpa.hyperedges import Hypergraph
 

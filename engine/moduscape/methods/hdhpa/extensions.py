@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from moduscape.core.arrays import Array
+from moduscape.core.compiled.prefetch import prefetch
 from moduscape.core.kernels import kernel
-from moduscape.methods.compiled.prefetch import prefetch
 
 _AHEAD = 8
 

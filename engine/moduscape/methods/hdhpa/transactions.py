@@ -5,12 +5,12 @@ from scipy import sparse
 
 from moduscape.analysis.grouping.neighbours import nearest_neighbours
 from moduscape.core.arrays import Array, Matrix, Sparse, binary, row_of_entries, row_sizes
+from moduscape.core.compiled.partners import shared_partners
+from moduscape.core.compiled.rows import Rows
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.core.details import NodeMap
 from moduscape.core.kernels import kernel
-from moduscape.methods.compiled.partners import shared_partners
-from moduscape.methods.compiled.rows import Rows
 
 _QUICK_ENTRIES = 1_000_000
 _PAIRS_AT_ONCE = 5_000

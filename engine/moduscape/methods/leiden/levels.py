@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from moduscape.core.arrays import Array, Sparse
+from moduscape.core.compiled.rows import Rows, rows_of
 from moduscape.core.context import Context
-from moduscape.methods.compiled.rows import Rows, rows_of
 from moduscape.methods.leiden import moves
 
 _ITERATIONS = 2

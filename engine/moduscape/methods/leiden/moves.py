@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from moduscape.core.arrays import Array
+from moduscape.core.compiled.prefetch import prefetch
+from moduscape.core.compiled.rows import Rows, prefetch_entries
 from moduscape.core.kernels import kernel
-from moduscape.methods.compiled.prefetch import prefetch
-from moduscape.methods.compiled.rows import Rows, prefetch_entries
 
 # tie: the weight between the group and the nodes in hand; it comes and goes as 0.
 GROUP = np.dtype([("mass", "f8"), ("tie", "f8")])

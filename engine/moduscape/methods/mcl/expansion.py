@@ -6,9 +6,9 @@ Each row is kept in falling powers of two, so that its negligible entries are a 
 import numpy as np
 
 from moduscape.core.arrays import Array
+from moduscape.core.compiled.prefetch import prefetch
+from moduscape.core.compiled.rows import Rows
 from moduscape.core.kernels import kernel
-from moduscape.methods.compiled.prefetch import prefetch
-from moduscape.methods.compiled.rows import Rows
 
 # A row keeps this many of its largest entries, and none that inflation makes negligible beside
 # its largest. Time grows with the square of the number kept.

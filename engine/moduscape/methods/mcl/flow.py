@@ -7,11 +7,11 @@ from scipy.sparse.csgraph import connected_components
 from moduscape.analysis.grouping.partitions import without_singletons
 from moduscape.core.arrays import Array, Sparse, row_of_entries
 from moduscape.core.clustering import Clustering, membership_of_labels
+from moduscape.core.compiled.rows import Rows
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.core.kernels import map_in_threads
 from moduscape.core.limits import check_limit
-from moduscape.methods.compiled.rows import Rows
 from moduscape.methods.mcl import expansion
 
 _MAX_ENTRIES = 200_000_000

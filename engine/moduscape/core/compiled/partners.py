@@ -3,9 +3,9 @@
 import numpy as np
 
 from moduscape.core.arrays import Array, Sparse
+from moduscape.core.compiled.prefetch import prefetch
+from moduscape.core.compiled.rows import Rows, prefetch_entries, rows_of
 from moduscape.core.kernels import kernel
-from moduscape.methods.compiled.prefetch import prefetch
-from moduscape.methods.compiled.rows import Rows, prefetch_entries, rows_of
 
 _AHEAD = 12
 

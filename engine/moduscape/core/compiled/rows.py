@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from moduscape.core.arrays import Array, Sparse
+from moduscape.core.compiled.prefetch import prefetch
 from moduscape.core.kernels import kernel
-from moduscape.methods.compiled.prefetch import prefetch
 
 # The processor fetches the rest of a longer row by itself.
 _PREFETCHED_ENTRIES = 48
