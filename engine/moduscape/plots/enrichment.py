@@ -39,7 +39,7 @@ def term_bars(terms: pd.DataFrame, cluster: int, *, most: int = 10) -> go.Figure
         [bars],
         70 + 34 * len(terms),
         xaxis={"title": "−log₁₀ q", "showgrid": True},
-        yaxis={**_named_ticks(_term_labels(terms)), "autorange": "reversed", "showgrid": False},
+        yaxis={**named_ticks(_term_labels(terms)), "autorange": "reversed", "showgrid": False},
         bargap=0.3,
     )
 
@@ -110,14 +110,14 @@ def term_dots(
     ]
     # On one line each, since a second would run into the next column's name.
     labels = [plain(names[cluster], 60) for cluster in clusters]
-    columns = _named_ticks(labels)
+    columns = named_ticks(labels)
     return figure(
         [dots, *size_key],
         60 + 5 * max(20, *map(len, labels)) + 30 * len(terms),
         showlegend=True,
         legend={**_SIZE_LEGEND, "title": {"text": "Members<br>with term"}},
         xaxis={**columns, "tickangle": -55, "showgrid": True, "range": (-0.6, len(clusters) - 0.4)},
-        yaxis={**_named_ticks(_term_labels(terms, 52, 2)), "range": (len(terms) - 0.4, -0.6)},
+        yaxis={**named_ticks(_term_labels(terms, 52, 2)), "range": (len(terms) - 0.4, -0.6)},
     )
 
 
@@ -126,7 +126,7 @@ def _dot_size(share: Any) -> Any:
     return 4 + 12 * np.sqrt(share)
 
 
-def _named_ticks(labels: list[str]) -> dict[str, object]:
+def named_ticks(labels: list[str]) -> dict[str, object]:
     places = list(range(len(labels)))
     return {"tickvals": places, "ticktext": labels, "automargin": True, "zeroline": False}
 

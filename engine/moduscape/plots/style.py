@@ -23,6 +23,8 @@ INK = "rgb(120, 128, 140)"
 DARK_INK = "#1C2430"
 MOST_COLOURED = 4 * len(PALETTE)
 _BLUE_TO_RED = [[0, "rgb(33, 102, 172)"], [0.5, "rgb(214, 216, 220)"], [1, "rgb(178, 24, 43)"]]
+# The ends of that scale, and the accent for a finding with no direction.
+DIRECTION_COLOURS = {"up": "#B2182B", "down": "#2166AC", "": ACCENT}
 # Breaks a line of complex points.
 GAP = complex(np.nan, np.nan)
 HIDDEN_AXIS = {"visible": False}

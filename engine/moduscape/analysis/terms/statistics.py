@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from functools import cache
 
 import numpy as np
 
@@ -38,7 +39,7 @@ def log_upper_tail(hits: Array, term_sizes: Array, cluster_sizes: Array, backgro
 
 def _log_falling_tail(hits: Array, marked: Array, drawn: Array, total: int) -> Array:
     """The first probability, times the sum of the later ones relative to it."""
-    log_factorial = np.fromiter(map(math.lgamma, range(1, total + 2)), float)
+    log_factorial = _log_factorials(1 << int(total).bit_length())
 
     def log_choose(n: Array | int, k: Array) -> Array:
         ways: Array = log_factorial[n] - log_factorial[k] - log_factorial[n - k]
@@ -55,6 +56,11 @@ def _log_falling_tail(hits: Array, marked: Array, drawn: Array, total: int) -> A
         unfinished, terms, step = unfinished[matters], terms[matters], step + 1
     log_p: Array = first - log_choose(total, drawn) + np.log(sums)
     return log_p
+
+
+@cache
+def _log_factorials(count: int) -> Array:
+    return np.fromiter(map(math.lgamma, range(1, count + 1)), float)
 
 
 def log_benjamini_hochberg(log_p: Array, families: Array, tests: int) -> Array:

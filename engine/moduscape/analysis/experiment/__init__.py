@@ -1,0 +1,1 @@
+"""Which modules of a whole network an experiment points to."""
