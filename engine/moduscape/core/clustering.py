@@ -39,6 +39,19 @@ class Clustering:
         np.minimum.at(first, self.membership.indices, row_of_entries(self.membership))
         return np.where(first < self.count, first, -1)
 
+    @cached_property
+    def parents(self) -> Array:
+        """For each cluster, the smallest larger one that holds all its members, or -1.
+
+        Of two that are equally small, it is the first.
+        """
+        inner, outer = _containments(self.membership)
+        order = np.lexsort((outer, self.sizes[outer], inner))
+        best = order[np.diff(inner[order], prepend=-1) > 0]
+        parents = np.full(self.count, -1)
+        parents[inner[best]] = outer[best]
+        return parents
+
     @property
     def coverage(self) -> float:
         return float(np.mean(self.labels >= 0))
@@ -52,6 +65,24 @@ class Clustering:
 
     def detail[D: Detail](self, kind: type[D]) -> D | None:
         return next((detail for detail in self.details if isinstance(detail, kind)), None)
+
+
+def _containments(membership: Sparse) -> tuple[Array, Array]:
+    """Each cluster, paired with every larger one that holds all its members.
+
+    Only the clusters of its rarest member are tried, or one hub would make this quadratic.
+    """
+    sizes, width = row_sizes(membership), membership.shape[1]
+    clusters, nodes = row_of_entries(membership).astype(np.int64), membership.indices
+    by_node = membership.T.tocsr()
+    rarest = nodes[np.lexsort((row_sizes(by_node)[nodes], clusters))[membership.indptr[:-1]]]
+    inner, outer = by_node[rarest].nonzero()
+    is_larger = sizes[outer] > sizes[inner]
+    inner, outer = inner[is_larger], outer[is_larger].astype(np.int64)
+    pairs, members = membership[inner].nonzero()
+    is_held = np.isin(outer[pairs] * width + members, clusters * width + nodes)
+    is_inside = np.bincount(pairs[~is_held], minlength=len(inner)) == 0
+    return inner[is_inside], outer[is_inside]
 
 
 def membership_of_labels(labels: Array) -> Sparse:
