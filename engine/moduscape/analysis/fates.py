@@ -7,6 +7,7 @@ import numpy as np
 from moduscape.core.arrays import columns_in_row
 from moduscape.core.clustering import Clustering
 from moduscape.core.dataset import Dataset
+from moduscape.data.edge_sources import linked_by_orthology_alone
 from moduscape.data.proteins.coverage import connected_nodes, hits_of
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ def hit_fates(dataset: Dataset, clustering: Clustering | None = None) -> pd.Data
 
     hits, connected = hits_of(dataset), connected_nodes(dataset)
     clusters_by_node = _clusters_by_node(dataset, clustering) if clustering else {}
+    carried_over = linked_by_orthology_alone(dataset)
     first_rows: dict[str, int] = {}
     rows = []
     for row, (name, node) in enumerate(zip(hits.names, hits.nodes, strict=True)):
@@ -39,6 +41,8 @@ def hit_fates(dataset: Dataset, clustering: Clustering | None = None) -> pd.Data
             fate = "unclustered" if clustering else "connected"
         if node and node not in dataset.positions:
             remarks.append("removed by a filter")
+        elif node and carried_over[dataset.positions[node]]:
+            remarks.append("linked by orthology alone")
         if (first := first_rows.setdefault(node or name, row)) != row:
             earlier = hits.names[first]
             remarks.append("listed again" if earlier == name else f"same protein as {earlier}")

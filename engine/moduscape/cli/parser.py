@@ -127,7 +127,7 @@ def _enrich(command: argparse.ArgumentParser) -> None:
     add("--download", action="store_true", help="use GO's current release, downloaded once")
     add("--background", default="network", help="network (the default), genome, or a file of names")
     add("--evidence", choices=("all", "no_electronic", "experimental"), default="all")
-    add("--aspects", default="BP,MF,CC", help="which parts of GO (BP,MF,CC)")
+    add("--aspects", default="BP,MF,CC,RE", help="parts of GO, and Reactome (BP,MF,CC,RE)")
     add("--max-q", type=float, default=0.05, metavar="Q", help="the largest q to report (0.05)")
 
 

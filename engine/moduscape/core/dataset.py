@@ -52,8 +52,8 @@ class Dataset:
     labels: each node's true class, "" where it is unknown.
     values: the user's numbers for each node (NaN where missing), which never steer a run.
     hits: the list of proteins that the network was built around, if it was.
-    edge_sources: for each database that the network was joined from, its pairs as true entries
-        above the diagonal. They may include pairs that a filter has since removed.
+    edge_sources: for each database that the network was joined from, what it adds to each
+        weight, above the diagonal. They may include pairs that a filter has since removed.
     """
 
     name: str

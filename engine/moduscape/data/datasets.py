@@ -20,6 +20,9 @@ def subnetwork(dataset: Dataset, node_indices: Sequence[int] | Array) -> Dataset
         sets=None if dataset.sets is None else canonical(dataset.sets[:, keep]),
         labels=dataset.labels and tuple(dataset.labels[node] for node in keep),
         values={name: values[keep] for name, values in dataset.values.items()},
+        edge_sources={
+            name: canonical(pairs[keep][:, keep]) for name, pairs in dataset.edge_sources.items()
+        },
     )
 
 

@@ -6,10 +6,12 @@ from functools import cache
 import numpy as np
 from scipy import sparse
 
-from moduscape.core.arrays import Array, Matrix, canonical, symmetric_adjacency
+from moduscape.core.arrays import Array, Matrix, Sparse, canonical, symmetric_adjacency
 from moduscape.core.dataset import Dataset, Kind, Origin
 from moduscape.core.errors import InputError
 from moduscape.data.bundled import read_arrays
+from moduscape.data.edge_sources import joined
+from moduscape.data.names.organisms import BY_ORTHOLOGY, ORTHOLOGY_CREDIT, Organism
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,34 @@ class Example:
 
 
 _PLANETOID = "as prepared by Yang et al. 2016 (MIT licence), from PGL 2.2.6 (Apache-2.0)."
+_JOINED = (
+    "STRING 12.0 (Szklarczyk et al. 2023; CC BY 4.0), BioGRID 4.4.232 (Oughtred et al. 2021; MIT "
+    "licence) and IntAct of December 2022 (del Toro et al. 2022; CC BY 4.0), from pathfindR.data "
+    "2.1.0, with STRING's surest edges from efaar-benchmarking 1.0"
+)
 
 EXAMPLES = {
     example.name: example
     for example in (
+        Example(
+            "human",
+            "Human network",
+            "Human proteins that STRING associates, or that both BioGRID and IntAct report to "
+            "interact, weighted by how many of them agree.",
+            "network",
+            f"{_JOINED}.",
+            curated_edges=True,
+            organism="human",
+        ),
+        Example(
+            "mouse",
+            "Mouse network",
+            "STRING's associations between mouse proteins, and the human network's by orthology.",
+            "network",
+            f"{_JOINED}. {ORTHOLOGY_CREDIT}",
+            curated_edges=True,
+            organism="mouse",
+        ),
         Example(
             "human-string",
             "Human STRING network",
@@ -76,7 +102,16 @@ EXAMPLES = {
         ),
     )
 }
-DEFAULT_EXAMPLE = "human-string"
+DEFAULT_EXAMPLE = "human"
+
+
+def default_network(organism: Organism | None) -> str | None:
+    """The example to look an organism's proteins up in, by orthology if it has none of its own."""
+    if organism is None:
+        return None
+    if organism.name in EXAMPLES:
+        return organism.name
+    return "human" if organism in BY_ORTHOLOGY else None
 
 
 @cache
@@ -85,8 +120,10 @@ def load_example(name: str) -> Dataset:
         raise InputError(f"No example is called {name}. Choose from {', '.join(EXAMPLES)}.")
     example, arrays = EXAMPLES[name], read_arrays(name)
     nodes = tuple(arrays["nodes"].tolist())
-    adjacency = None
-    if "edges" in arrays:
+    adjacency, edge_sources = None, _edge_sources(arrays)
+    if edge_sources:
+        adjacency = joined(edge_sources.values())
+    elif "edges" in arrays:
         sources, targets = arrays["edges"]
         adjacency = symmetric_adjacency(len(nodes), sources, targets, np.ones(len(sources)))
     return Dataset(
@@ -103,6 +140,7 @@ def load_example(name: str) -> Dataset:
             curated_edges=example.curated_edges,
             organism=example.organism,
         ),
+        edge_sources=edge_sources,
     )
 
 
@@ -110,6 +148,16 @@ def example_of(dataset: Dataset) -> str | None:
     """The name of the example that these data are, if they are unchanged."""
     name = dataset.origin.source
     return name if name in EXAMPLES and load_example(name).key == dataset.key else None
+
+
+def _edge_sources(arrays: dict[str, Array]) -> dict[str, Sparse]:
+    if "sources" not in arrays:
+        return {}
+    ends, shape = arrays["edges"].astype(np.int32), (len(arrays["nodes"]),) * 2
+    return {
+        name: sparse.csr_array((weights[weights > 0], tuple(ends[:, weights > 0])), shape)
+        for name, weights in zip(arrays["sources"].tolist(), arrays["source_weights"], strict=True)
+    }
 
 
 def _features(arrays: dict[str, Array]) -> Matrix | None:

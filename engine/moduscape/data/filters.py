@@ -10,6 +10,7 @@ from moduscape.core.arrays import Array, canonical, edges_of, row_sizes
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import SettingsError
 from moduscape.data.datasets import subnetwork, with_origin
+from moduscape.data.edge_sources import joined
 from moduscape.data.messages import listed
 from moduscape.data.options import ReadOptions, option_name
 from moduscape.data.parsing.sieve import account, below_score
@@ -25,6 +26,7 @@ class Filters:
 
     min_score: tuple[float, float] | None = None
     channels: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
     physical_only: bool = False
     cross_species: bool = False
     taxon: tuple[str, ...] = ()
@@ -42,6 +44,7 @@ class Filters:
 _NEEDS = {
     "min_score": "scores",
     "channels": "STRING's evidence columns",
+    "sources": "edges from several databases",
     "physical_only": "interaction types",
     "taxon": "organism columns",
     "without_baits": "purifications with baits (--kind sets)",
@@ -62,6 +65,7 @@ def available_filters(dataset: Dataset) -> Filters:
     scored = dataset.kind == "network" and (dataset.network.data != 1).any()
     return Filters(
         min_score=score_range(dataset.network.data) if scored else None,
+        sources=tuple(dataset.edge_sources),
         without=dataset.kind != "points",
         max_degree=dataset.kind != "points",
         largest_component=dataset.kind == "network",
@@ -73,8 +77,10 @@ def score_range(scores: Array) -> tuple[float, float] | None:
 
 
 def apply_filters(dataset: Dataset, options: ReadOptions) -> Dataset:
-    """The minimum score, then the named proteins, the hubs and the smaller components."""
+    """Sources and the minimum score, then named proteins, hubs and the smaller components."""
     available_filters(dataset).check(options, dataset.name)
+    if options.sources:
+        dataset = _from_sources(dataset, [name.lower() for name in options.sources])
     if options.min_score:
         dataset = _without_weak_edges(dataset, options.min_score)
     dataset = filter_nodes(dataset, options)
@@ -110,6 +116,19 @@ def filter_nodes(dataset: Dataset, options: ReadOptions) -> Dataset:
     if is_empty and dataset is not before:
         raise SettingsError(f"The filters leave nothing of {dataset.name} to cluster.")
     return dataset
+
+
+def _from_sources(dataset: Dataset, names: list[str]) -> Dataset:
+    if unknown := [name for name in names if name not in dataset.edge_sources]:
+        offered = ", ".join(dataset.edge_sources)
+        raise SettingsError(f"{dataset.name} has no source {listed(unknown)}: choose {offered}.")
+    chosen = {name: pairs for name, pairs in dataset.edge_sources.items() if name in names}
+    network = canonical(joined(chosen.values()) * (dataset.network > 0))
+    if not network.nnz:
+        raise SettingsError(f"No edge of {dataset.name} is in {listed(names)}.")
+    sources, targets, _ = edges_of(dataset.network)
+    dataset = _counting_edges(dataset, "not in the chosen sources", network[sources, targets] == 0)
+    return replace(dataset, adjacency=network, edge_sources=chosen)
 
 
 def _without_weak_edges(dataset: Dataset, min_score: float) -> Dataset:

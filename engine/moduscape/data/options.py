@@ -7,6 +7,7 @@ from pydantic import Field
 
 from moduscape.core.dataset import Kind
 from moduscape.core.errors import SettingsError
+from moduscape.data.edge_sources import SOURCES
 
 type DecimalMark = Literal["point", "comma"]
 
@@ -57,6 +58,11 @@ class ReadOptions(pydantic.BaseModel):
     channels: tuple[str, ...] = Field(
         default=(), description=f"Score by these STRING channels alone: {', '.join(CHANNELS)}."
     )
+    sources: tuple[str, ...] = Field(
+        default=(),
+        description="Keep and weigh the edges of `human` or `mouse` by these sources alone: "
+        f"{', '.join(SOURCES)}.",
+    )
     physical_only: bool | None = Field(
         default=None, description="Leave out genetic interactions; on for BioGRID and MITAB."
     )
@@ -90,7 +96,7 @@ class ReadOptions(pydantic.BaseModel):
             reason = problem["msg"].replace("Input", "it", 1)
             raise SettingsError(f"{option_name(name)} cannot be {value}: {reason}.") from None
 
-    @pydantic.field_validator("channels", "without", mode="before")
+    @pydantic.field_validator("channels", "sources", "without", mode="before")
     @classmethod
     def _split_at_commas(cls, value: Any) -> Any:
         if isinstance(value, str):

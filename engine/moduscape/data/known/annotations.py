@@ -8,20 +8,26 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from moduscape.core.arrays import Array, Sparse, columns_in_row, row_sizes
+from moduscape.core.arrays import Array, Sparse, canonical, columns_in_row, incidence, row_sizes
 from moduscape.core.dataset import Dropped
 from moduscape.core.errors import InputError, SettingsError
 from moduscape.data.bundled import read_arrays
 from moduscape.data.files import Source
 from moduscape.data.known.gaf import DirectAnnotations, read_gaf
 from moduscape.data.known.gene_sets import read_gene_sets
-from moduscape.data.known.ontology import Ontology, bundled_ontology, read_obo
+from moduscape.data.known.ontology import PATHWAYS, Ontology, bundled_ontology, read_obo
 from moduscape.data.names.gene_index import GeneIndex
 from moduscape.data.names.genes import (
     bundled_genes,
     genes_if_bundled,
 )
-from moduscape.data.names.organisms import Organism, find_organism
+from moduscape.data.names.organisms import (
+    BY_ORTHOLOGY,
+    ORGANISMS,
+    ORTHOLOGY_CREDIT,
+    Organism,
+    find_organism,
+)
 
 Evidence = Literal["all", "no_electronic", "experimental"]
 EVIDENCE = {
@@ -29,6 +35,7 @@ EVIDENCE = {
     "no_electronic": "No electronic annotations (IEA)",
     "experimental": "Experiments only",
 }
+UNKNOWN_EVIDENCE = "unknown"
 _EXPERIMENTAL_CODES = {"EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP"}
 
 
@@ -36,7 +43,7 @@ _EXPERIMENTAL_CODES = {"EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "
 class Annotations:
     """The terms that have any gene. A gene also has every ancestor of its terms.
 
-    By term: ids, names, aspects (a key of ASPECTS for GO, "" for gene sets), is_complex, and
+    By term: ids, names, aspects (a key of ASPECTS, or "" for gene sets), is_complex, and
     depths (the number of ancestors).
     matrix: terms × genes.
     notes: how a file of gene sets was read.
@@ -83,13 +90,12 @@ def read_annotations(
     if gaf is not None:
         direct = read_gaf(gaf)
         direct = replace(direct, genes=with_dictionary(direct.genes, direct.genes.organism))
-    elif organism is None:
+        return _propagate(direct, bundled_ontology() if obo is None else read_obo(obo), evidence)
+    if organism is None:
         raise InputError("Enrichment needs annotations: name an organism, or give a GAF or GMT.")
-    elif obo is None:
+    if obo is None:
         return bundled_annotations(organism, evidence)
-    else:
-        direct = _bundled_direct(find_organism(organism))
-    return _propagate(direct, bundled_ontology() if obo is None else read_obo(obo), evidence)
+    return _from_bundle(find_organism(organism), read_obo(obo), evidence)
 
 
 def go_complexes(organism: Organism | str) -> dict[str, list[str]]:
@@ -110,7 +116,50 @@ def go_complexes(organism: Organism | str) -> dict[str, list[str]]:
 
 @cache
 def _bundled_annotations(organism: Organism, evidence: Evidence) -> Annotations:
-    return _propagate(_bundled_direct(organism), bundled_ontology(), evidence)
+    return _from_bundle(organism, bundled_ontology(), evidence)
+
+
+def _from_bundle(organism: Organism, ontology: Ontology, evidence: Evidence) -> Annotations:
+    if organism in BY_ORTHOLOGY:
+        return _carried_over(_from_bundle(ORGANISMS["human"], ontology, evidence), organism)
+    annotations = _propagate(_bundled_direct(organism), ontology, evidence)
+    return _with_pathways(annotations) if organism.name == "human" else annotations
+
+
+def _with_pathways(go: Annotations) -> Annotations:
+    arrays = read_arrays("human-pathways")
+    count, members = len(arrays["ids"]), arrays["genes"].astype(np.int32)
+    parts = np.ones(len(members), np.int32), members, arrays["starts"]
+    pathways = sparse.csr_array(parts, shape=(count, len(go.genes)))
+    return replace(
+        go,
+        ids=np.append(go.ids, arrays["ids"].astype(object)),
+        names=np.append(go.names, np.array(str(arrays["names"]).split("\n"), object)),
+        aspects=np.append(go.aspects, np.full(count, PATHWAYS, object)),
+        is_complex=np.append(go.is_complex, np.zeros(count, bool)),
+        depths=np.append(go.depths, np.ones(count, int)),
+        matrix=sparse.vstack([go.matrix, pathways], "csr"),
+        release=f"{go.release}, and {arrays['release']}",
+        credit=f"{go.credit} {arrays['credit']}",
+    )
+
+
+def _carried_over(human: Annotations, animal: Organism) -> Annotations:
+    """Each of the animal's genes has the terms of its orthologue."""
+    genes = bundled_genes(animal)
+    position = {symbol: [gene] for gene, symbol in enumerate(human.genes.symbols)}
+    partners = [position.get(names.partition("|")[0], []) for names in genes.orthologues]
+    matrix = canonical(human.matrix @ incidence(partners, len(human.genes)).T)
+    [used] = np.nonzero(row_sizes(matrix))
+    by_term = ("ids", "names", "aspects", "is_complex", "depths")
+    return replace(
+        human,
+        **{column: getattr(human, column)[used] for column in by_term},
+        genes=genes,
+        matrix=matrix[used],
+        release=f"{human.release}, carried over to {animal.latin} by orthology",
+        credit=f"{human.credit} {ORTHOLOGY_CREDIT}",
+    )
 
 
 def _bundled_direct(organism: Organism) -> DirectAnnotations:
@@ -177,7 +226,7 @@ def _propagate(direct: DirectAnnotations, ontology: Ontology, evidence: Evidence
 def _accepts(evidence: Evidence, code: str) -> bool:
     if evidence == "experimental":
         return code in _EXPERIMENTAL_CODES
-    return evidence == "all" or code != "IEA"
+    return evidence == "all" or code not in ("IEA", UNKNOWN_EVIDENCE)
 
 
 def _gene_sets(gmt: Source, organism: Organism | None) -> Annotations:

@@ -17,8 +17,10 @@ from moduscape.data.messages import listed
 from moduscape.data.parsing.collector import collector_paused
 from moduscape.data.progress import report
 
-ASPECTS = {"BP": "Biological process", "MF": "Molecular function", "CC": "Cellular component"}
-_ASPECT_OF_NAMESPACE = {title.lower().replace(" ", "_"): code for code, title in ASPECTS.items()}
+GO_ASPECTS = {"BP": "Biological process", "MF": "Molecular function", "CC": "Cellular component"}
+PATHWAYS = "RE"
+ASPECTS = GO_ASPECTS | {PATHWAYS: "Reactome pathway"}
+_ASPECT_OF_NAMESPACE = {title.lower().replace(" ", "_"): code for code, title in GO_ASPECTS.items()}
 _PROTEIN_COMPLEX = "GO:0032991"
 # GO has about 20. The ancestors of a chain take memory by the square of its length.
 MAX_LEVELS = 128

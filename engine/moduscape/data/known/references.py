@@ -10,7 +10,7 @@ from moduscape.data.files import Source
 from moduscape.data.known.annotations import go_complexes
 from moduscape.data.names.gene_index import GeneIndex
 from moduscape.data.names.genes import bundled_genes, recognise_organism
-from moduscape.data.names.organisms import ORGANISMS, Organism, find_organism
+from moduscape.data.names.organisms import BY_ORTHOLOGY, ORGANISMS, Organism, find_organism
 from moduscape.data.names.rodents import are_rodent_symbols
 from moduscape.data.progress import part_of
 from moduscape.data.proteins.matching import (
@@ -47,8 +47,10 @@ def uploaded_complexes(
 
 
 def bundled_complexes(organism: Organism | str, nodes: Sequence[str]) -> tuple[NamedSets, str]:
+    organism = find_organism(organism)
     sets = _translated(go_complexes(organism), nodes, bundled_genes(organism))
-    return sets, f"GO-derived complexes of {find_organism(organism).latin} (bundled)"
+    how = "bundled, by orthology" if organism in BY_ORTHOLOGY else "bundled"
+    return sets, f"GO-derived complexes of {organism.latin} ({how})"
 
 
 def complex_portal_files(organism: Organism | str) -> tuple[Download, ...]:

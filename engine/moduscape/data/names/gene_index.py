@@ -11,8 +11,7 @@ from typing import Literal
 import numpy as np
 
 from moduscape.core.arrays import Array
-from moduscape.data.names.organisms import Organism
-from moduscape.data.names.rodents import are_rodent_symbols, human_spelling, is_rodent_symbol
+from moduscape.data.names.organisms import BY_ORTHOLOGY, Organism
 
 ACCESSION = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"
 _DECORATED = re.compile(
@@ -47,7 +46,8 @@ class GeneIndex:
     """A gene is a position in these columns. Its identifiers and aliases are joined by "|".
 
     dictionary: a fuller index of the same organism, to translate names that this one lacks.
-    of_rodents: it reads a mouse's or a rat's symbols, for which a human alias is no evidence.
+    orthologues: an animal's has each gene's likeliest human symbols.
+    animal, human: this is the index `human`, reading `animal`'s names as their orthologues.
     """
 
     symbols: Sequence[str]
@@ -56,15 +56,32 @@ class GeneIndex:
     aliases: Sequence[str]
     organism: Organism | None = None
     dictionary: GeneIndex | None = None
-    of_rodents: bool = False
+    orthologues: Sequence[str] = ()
+    animal: GeneIndex | None = None
+    human: GeneIndex | None = None
 
     def __len__(self) -> int:
         return len(self.symbols)
 
     def suited_to(self, names: Sequence[str]) -> GeneIndex:
         """The index to look up one of these names in."""
-        is_human = self.organism is not None and self.organism.name == "human"
-        return self._for_rodents if is_human and are_rodent_symbols(names) else self
+        # That module builds its indexes from this one.
+        from moduscape.data.names.genes import bundled_genes, recognise_organism
+
+        if self.human:
+            return self.human.suited_to(names)
+        if self.organism is None or self.organism.name != "human":
+            return self
+        if (found := recognise_organism(names)) is None or found not in BY_ORTHOLOGY:
+            return self
+        if found not in self._for_animals:
+            self._for_animals[found] = replace(self, animal=bundled_genes(found), human=self)
+        return self._for_animals[found]
+
+    def orthologues_of(self, name: str) -> list[str]:
+        """The human symbols that one of this animal's names leads to, the chosen one first."""
+        gene = self.position(name)
+        return [] if gene < 0 else list(filter(None, self.orthologues[gene].split("|")))
 
     def resolve(self, names: Sequence[str]) -> list[Match]:
         """A group such as `P1;P2` stands for its first member that names one gene."""
@@ -111,15 +128,25 @@ class GeneIndex:
         return Match(name, "ambiguous" if candidates else "unknown", candidates=candidates)
 
     def _readings(self, name: str) -> list[Genes]:
+        if self.animal and self.human:
+            members = map(str.strip, name.split(";"))
+            return [self.human._by_orthology(self.animal, member) for member in members]
         if genes := self._by_symbol.exactly(name):
             return [genes]
-        if name.isalnum() and not (self.dictionary or self.of_rodents or self._has(name)):
+        if name.isalnum() and not (self.dictionary or self._has(name)):
             return []
         return [self._look_up(member.strip()) for member in name.split(";")]
 
+    def _by_orthology(self, animal: GeneIndex, name: str) -> Genes:
+        """A human alias is no evidence: the mouse's Gpi1 is GPI, though GPI1 is a name of PIGQ."""
+        if orthologues := animal.orthologues_of(name):
+            return self._look_up(orthologues[0])
+        # Vertebrates' genes are named after the human ones.
+        if animal.organism and animal.organism.name in ("fly", "worm"):
+            return self._by_identifier.exactly(name)
+        return next(filter(None, map(self._official, self._forms(name))), ())
+
     def _look_up(self, name: str) -> Genes:
-        if self.of_rodents and is_rodent_symbol(name):
-            return self._official(name) or self._by_symbol.in_any_case(human_spelling(name))
         if self.dictionary and not self._official(name) and self.dictionary._is_symbol(name):
             # Before our aliases: it may be the symbol of a gene that this index lacks.
             return self._translate(name)
@@ -164,8 +191,8 @@ class GeneIndex:
         yield from _undecorated(name)
 
     @cached_property
-    def _for_rodents(self) -> GeneIndex:
-        return replace(self, of_rodents=True)
+    def _for_animals(self) -> dict[Organism, GeneIndex]:
+        return {}
 
     @cached_property
     def _by_description(self) -> dict[str, Genes]:

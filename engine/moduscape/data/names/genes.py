@@ -2,19 +2,27 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from moduscape.core.errors import InputError
 from moduscape.data.bundled import read_columns
-from moduscape.data.names.gene_index import STRING_ID, GeneIndex
-from moduscape.data.names.organisms import ORGANISMS, Organism, find_organism
+from moduscape.data.names.gene_index import STRING_ID, GeneIndex, plain_name
+from moduscape.data.names.organisms import (
+    BY_ORTHOLOGY,
+    ORGANISMS,
+    ORTHOLOGY_CREDIT,
+    Organism,
+    find_organism,
+)
 from moduscape.data.names.rodents import is_rodent_symbol
 from moduscape.data.names.samples import sample_of
 
-BUNDLED_ORGANISMS = (ORGANISMS["human"], ORGANISMS["yeast"])
+_WITH_OWN_ANNOTATIONS = (ORGANISMS["human"], ORGANISMS["yeast"])
+# Of two that fit equally well, the earlier is recognised.
+BUNDLED_ORGANISMS = (*_WITH_OWN_ANNOTATIONS, *BY_ORTHOLOGY)
 _LONGEST_PHRASE = 12
 
 
@@ -26,10 +34,7 @@ class Description(NamedTuple):
 def bundled_genes(organism: Organism | str) -> GeneIndex:
     organism = find_organism(organism)
     if organism not in BUNDLED_ORGANISMS:
-        raise InputError(
-            f"Only human and yeast annotations are bundled, so {organism.latin} needs a GAF or "
-            "GMT file."
-        )
+        raise InputError(f"No annotations of {organism.latin} are bundled: give a GAF or GMT file.")
     return _load_genes(organism)
 
 
@@ -40,18 +45,28 @@ def genes_if_bundled(organism: Organism | None) -> GeneIndex | None:
 @cache
 def _load_genes(organism: Organism) -> GeneIndex:
     columns = read_columns(f"{organism.name}-genes")
-    return GeneIndex(**columns, organism=organism, dictionary=None, of_rodents=False)
+    return GeneIndex(**columns, organism=organism, dictionary=None, animal=None, human=None)
 
 
 def recognise_organism(names: Sequence[str]) -> Organism | None:
     """The organism that more than half of the names belong to, if there is one."""
     if _are_row_numbers(names):
         return None
-    sample = [name.strip() for name in sample_of(names)]
+    return _recognise(tuple(name.strip() for name in sample_of(names)))
+
+
+@lru_cache(maxsize=64)
+def _recognise(sample: tuple[str, ...]) -> Organism | None:
     for organism in ORGANISMS.values():
         if sum(_is_marked_as(organism, name) for name in sample) > len(sample) / 2:
             return organism
-    votes = {org: sum(_vote(org, name) for name in sample) for org in BUNDLED_ORGANISMS}
+    votes = {organism: _votes(organism, sample) for organism in _WITH_OWN_ANNOTATIONS}
+    # Names in capitals that are known already spare loading five more tables.
+    if max(votes.values()) <= len(sample) / 2 or 2 * sum(map(str.isupper, sample)) < len(sample):
+        for organism in BY_ORTHOLOGY:
+            count = _votes(organism, sample)
+            # A fly has a gene called p53, but whoever types that alone means the human one.
+            votes[organism] = count if count >= 3 or organism.name == "mouse" else 0
     best = max(votes, key=votes.__getitem__)
     # Many a small number is an Entrez id by chance.
     needed = 0.8 if all(name.isdecimal() for name in sample) else 0.5
@@ -60,9 +75,27 @@ def recognise_organism(names: Sequence[str]) -> Organism | None:
 
 def other_organism(names: Sequence[str], expected: Organism | None, what: str) -> str:
     """A sentence if the names are not of the organism that `what` is of, else ""."""
-    if expected and (found := recognise_organism(names)) and found != expected:
-        return f"The names look like {found.latin}'s, but {what} is of {expected.latin}."
-    return ""
+    if not expected or (found := recognise_organism(names)) is None or found == expected:
+        return ""
+    if expected.name == "human" and found in BY_ORTHOLOGY:
+        return ""
+    if expected in BUNDLED_ORGANISMS and found in BUNDLED_ORGANISMS:
+        # Rpl3 and Rps3 are a mouse's as much as a rat's or a yeast's.
+        sample = sample_of(names)
+        if _votes(expected, sample) > 0.85 * max(_votes(found, sample), len(sample) / 2):
+            return ""
+    return f"The names look like {found.latin}'s, but {what} is of {expected.latin}."
+
+
+def orthology_note(names: Sequence[str], expected: Organism | None) -> str:
+    """A sentence if the names reach human data by orthology, else ""."""
+    found = recognise_organism(names) if expected and expected.name == "human" else None
+    if found is None or found not in BY_ORTHOLOGY:
+        return ""
+    return (
+        f"The names look like {found.latin}'s, so each stands for its human orthologue. "
+        + ORTHOLOGY_CREDIT
+    )
 
 
 def refuse_other_organism(names: Sequence[str], expected: Organism | None, what: str) -> None:
@@ -74,7 +107,7 @@ def refuse_other_organism(names: Sequence[str], expected: Organism | None, what:
 def best_known(names: Sequence[str]) -> tuple[GeneIndex, float]:
     """The bundled genes that have most of these as symbols or identifiers, and their share."""
     distinct = set(names) - {""}
-    indexes = map(bundled_genes, BUNDLED_ORGANISMS)
+    indexes = map(bundled_genes, _WITH_OWN_ANNOTATIONS)
     shares = [(g, sum(map(g.is_official, distinct)) / max(len(distinct), 1)) for g in indexes]
     return max(shares, key=lambda pair: pair[1])
 
@@ -116,13 +149,29 @@ def _is_marked_as(organism: Organism, name: str) -> bool:
     return name.endswith(f"_{uniprot_code}") or bool(re.match(organism.id_pattern, name))
 
 
+def _votes(organism: Organism, names: Sequence[str]) -> float:
+    """A name that only has the shape of the organism's gets half a vote, which decides nothing."""
+    shape = re.compile(organism.symbol_pattern)
+    return sum(_vote(organism, name) or 0.5 * bool(shape.fullmatch(name)) for name in names)
+
+
 def _vote(organism: Organism, name: str) -> float:
+    if organism in BY_ORTHOLOGY:
+        # Little but letter case tells these animals' symbols apart.
+        return plain_name(name.partition(";")[0]) in _spellings(organism)
     if organism.name == "human" and is_rodent_symbol(name):
         return 0
     genes = bundled_genes(organism)
     if genes.is_official(name):
-        return 1
+        return 1 if name in (name.upper(), name.lower()) else 0.9
     return 0.5 if genes.candidates(name) else 0
+
+
+@cache
+def _spellings(organism: Organism) -> frozenset[str]:
+    genes = bundled_genes(organism)
+    names = "|".join([*genes.symbols, *genes.identifiers, *genes.aliases])
+    return frozenset(names.split("|")) - {""}
 
 
 def describe(nodes: Sequence[str], genes: GeneIndex | None) -> list[Description]:

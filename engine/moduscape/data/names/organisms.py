@@ -11,6 +11,7 @@ class Organism:
 
     gaf: the name of GO's annotation file.
     id_pattern: identifiers that belong to no other organism, as a regular expression.
+    symbol_pattern: how it names genes that the bundle leaves out, such as RNAs.
     strain_taxon: the strain that Complex Portal goes by, if it differs from STRING's taxon.
     """
 
@@ -20,6 +21,7 @@ class Organism:
     string_taxon: int
     gaf: str
     id_pattern: str
+    symbol_pattern: str = "$^"
     strain_taxon: int | None = None
     other_taxa: tuple[int, ...] = ()
 
@@ -35,7 +37,16 @@ class Organism:
 ORGANISMS = {
     organism.name: organism
     for organism in (
-        Organism("human", "Human", "Homo sapiens", 9606, "HUMAN-uniprot", r"ENS[GPT]\d+"),
+        Organism(
+            "human",
+            "Human",
+            "Homo sapiens",
+            9606,
+            "HUMAN-uniprot",
+            r"ENS[GPT]\d+",
+            r"(LINC|MIR|SNOR[AD]|RNU)\d.*|.+-(AS\d+|IT\d|DT)"
+            r"|[A-Z]{2}\d{6}\.\d+|RP\d+-.+|[A-Z][A-Z\d]+P\d+",
+        ),
         Organism(
             "yeast",
             "Budding yeast",
@@ -46,15 +57,41 @@ ORGANISMS = {
             strain_taxon=559292,
         ),
         Organism(
-            "mouse", "Mouse", "Mus musculus", 10090, "MOUSE-uniprot", r"ENSMUS[GPT]\d+|MGI:\d+"
+            "mouse",
+            "Mouse",
+            "Mus musculus",
+            10090,
+            "MOUSE-uniprot",
+            r"ENSMUS[GPT]\d+|MGI:\d+",
+            r"Gm\d+|\w+Rik|Mir\d.*|.+-ps\d*",
         ),
         Organism(
-            "rat", "Rat", "Rattus norvegicus", 10116, "RAT-uniprot", r"ENSRNO[GPT]\d+|RGD:\d+"
+            "rat",
+            "Rat",
+            "Rattus norvegicus",
+            10116,
+            "RAT-uniprot",
+            r"ENSRNO[GPT]\d+|RGD:\d+",
+            r"RGD\d+|AABR\d+\.\d|RT1-.+",
         ),
         Organism(
-            "fly", "Fruit fly", "Drosophila melanogaster", 7227, "DROME-uniprot", r"FB(gn|pp|tr)\d+"
+            "fly",
+            "Fruit fly",
+            "Drosophila melanogaster",
+            7227,
+            "DROME-uniprot",
+            r"FB(gn|pp|tr)\d+",
+            r"C[GR]\d{4,5}|lncRNA:.+",
         ),
-        Organism("worm", "Worm", "Caenorhabditis elegans", 6239, "CAEEL-uniprot", r"WBGene\d+"),
+        Organism(
+            "worm",
+            "Worm",
+            "Caenorhabditis elegans",
+            6239,
+            "CAEEL-uniprot",
+            r"WBGene\d+",
+            r"[a-z]{3,4}-\d+(\.\d+)?|[A-Z]{1,2}\d+[A-Z\d]*\.\d+",
+        ),
         Organism(
             "zebrafish",
             "Zebrafish",
@@ -62,6 +99,7 @@ ORGANISMS = {
             7955,
             "DANRE-uniprot",
             r"ENSDAR[GPT]\d+|ZDB-GENE-",
+            r"(si|zgc|im|wu):.+",
         ),
         Organism(
             "arabidopsis",
@@ -92,6 +130,9 @@ ORGANISMS = {
         ),
     )
 }
+# Their bundled annotations are those of each gene's human orthologue.
+BY_ORTHOLOGY = tuple(ORGANISMS[name] for name in ("mouse", "rat", "zebrafish", "fly", "worm"))
+ORTHOLOGY_CREDIT = "Orthologues: HCOP (Yates et al. 2021), from babelgene 22.9 (MIT licence)."
 
 
 def find_organism(text: str | int | Organism) -> Organism:

@@ -12,11 +12,11 @@ from moduscape.data.messages import listed
 from moduscape.data.names.gene_index import GeneIndex
 from moduscape.data.names.genes import genes_if_bundled, recognise_organism
 from moduscape.data.names.organisms import ORGANISMS, Organism
-from moduscape.data.names.rodents import is_rodent_symbol
 from moduscape.data.services.downloads import Download, is_downloaded
 from moduscape.data.services.string_files import name_files
 
 _LIKE_AN_ACCESSION = re.compile(r"\b[A-Z]\d[A-Z\d]{3}\d")
+BY_ORTHOLOGY_REMARK = "by orthology"
 # Spellings take long to find, and nobody reads more.
 _MAX_SUGGESTIONS = 1000
 
@@ -38,8 +38,9 @@ class NodeFinder:
     genes: GeneIndex | None
 
     def suited_to(self, names: Sequence[str]) -> NodeFinder:
-        """The finder for a whole list, which may be a mouse's."""
-        return replace(self, genes=self.genes and self.genes.suited_to(names))
+        """The finder for a whole list, which may be another animal's."""
+        suited = self.genes and self.genes.suited_to(names)
+        return self if suited is self.genes else replace(self, genes=suited)
 
     def nodes_of(self, names: Sequence[str], spares: Sequence[str] = ()) -> list[str]:
         """Each name's node, by its spare if need be, or "" if it has none."""
@@ -55,9 +56,8 @@ class NodeFinder:
                 yield Meaning("mapped", node, finder._remark(name, node))
             elif self.genes is None:
                 yield Meaning("unknown", remark="no node has this name")
-            elif finder._is_rodents(name) and (others := self.genes.candidates(name)):
-                symbols = listed([self.genes.symbols[gene] for gene in others])
-                yield Meaning("unknown", remark=f"in humans, only an alias of {symbols}")
+            elif finder.genes and finder.genes.animal:
+                yield Meaning("unknown", remark="no human orthologue is known")
             else:
                 yield unmapped(
                     name, self.genes, suggest=(unknown := unknown + 1) <= _MAX_SUGGESTIONS
@@ -70,27 +70,33 @@ class NodeFinder:
 
     def _remark(self, name: str, node: str) -> str:
         remarks = [] if node in self._exact else ["not in the network"]
-        if self._is_rodents(name) and self.genes and not self.genes.is_official(name):
-            remarks.insert(0, "taken as the human gene of nearly this name")
+        if self.genes and (animal := self.genes.animal) and name != node:
+            _, *others = animal.orthologues_of(name) or [""]
+            tie = f" (as close: {listed(others)})" if others else ""
+            remarks.insert(0, f"{BY_ORTHOLOGY_REMARK}{tie}")
         return "; ".join(remarks)
-
-    def _is_rodents(self, name: str) -> bool:
-        return self.genes is not None and self.genes.of_rodents and is_rodent_symbol(name)
 
     def _by_either(self, name: str, spare: str) -> str:
         return self._node_or_symbol(name) or (spare and self._node_or_symbol(spare)) or ""
 
     def _node_or_symbol(self, name: str) -> str | None:
+        if self.genes and (animal := self.genes.animal) and animal.position(name) >= 0:
+            # A fly's symbol may be an unrelated human gene's too.
+            return self._of_gene(self.genes.position(name))
         if name in self._exact:
             return name
         for member in members_of(name):
             if member in self._exact:
                 return member
             if self.genes and (gene := self.genes.position(member)) >= 0:
-                return self._by_gene.get(gene, self.genes.symbols[gene])
+                return self._of_gene(gene)
             if len(alike := self._by_member.get(member.casefold(), [])) == 1:
                 return alike[0]
         return None
+
+    def _of_gene(self, gene: int) -> str | None:
+        assert self.genes
+        return None if gene < 0 else self._by_gene.get(gene, self.genes.symbols[gene])
 
     @cached_property
     def _exact(self) -> frozenset[str]:
@@ -159,8 +165,8 @@ def organism_genes(organism: Organism | None) -> GeneIndex | None:
 
 
 def accession_files(organism: Organism) -> tuple[Download, ...]:
-    """What it takes to read an organism's UniProt accessions. Only human ones are bundled."""
-    return () if organism.name == "human" else name_files(organism)
+    """What it takes to read an organism's UniProt accessions, unless they are bundled."""
+    return () if organism.name in ("human", "yeast") else name_files(organism)
 
 
 def accession_advice(names: Iterable[str], organism: Organism | None) -> str:

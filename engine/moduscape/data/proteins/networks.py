@@ -11,9 +11,9 @@ from moduscape.core.dataset import Dataset, Origin
 from moduscape.core.errors import InputError, SettingsError
 from moduscape.core.hits import Hits
 from moduscape.data.datasets import subnetwork, with_origin
+from moduscape.data.edge_sources import sources_among
 from moduscape.data.messages import listed, shorten
-from moduscape.data.names.genes import other_organism, refuse_other_organism
-from moduscape.data.names.rodents import are_rodent_symbols
+from moduscape.data.names.genes import orthology_note, other_organism, refuse_other_organism
 from moduscape.data.networks import network_of
 from moduscape.data.proteins.coverage import coverage
 from moduscape.data.proteins.growth import choose_linkers, nearest_nodes
@@ -136,7 +136,8 @@ def _cut(base: Dataset, kept: Array, extra: Iterable[str], name: str) -> Dataset
     network = network_of(
         name, ends[0], ends[1], weights, nodes=[*part.nodes, *extra], origin=origin
     )
-    return replace(network, values=values_by_node(network, part.nodes, part.values))
+    values = values_by_node(network, part.nodes, part.values)
+    return replace(network, values=values, edge_sources=sources_among(part, network))
 
 
 def _advice(proteins: ProteinList, base: Dataset) -> list[str]:
@@ -144,10 +145,7 @@ def _advice(proteins: ProteinList, base: Dataset) -> list[str]:
     expected = organism_of(base)
     if mismatch := other_organism(proteins.names, expected, base.name):
         return [mismatch]
-    if expected and expected.name == "human" and are_rodent_symbols(proteins.names):
-        return [
-            f"The names look like a mouse's or a rat's, but {base.name} is human. Each stands for "
-            "the human gene of its symbol, and never for one that only has it as an alias."
-        ]
+    if note := orthology_note(proteins.names, expected):
+        return [note]
     advice = accession_advice(proteins.names, expected)
     return [advice] if advice else []

@@ -1,0 +1,73 @@
+"""Which databases hold each edge of a network that was joined from several."""
+
+import functools
+import operator
+from collections.abc import Iterable
+
+import numpy as np
+from scipy import sparse
+
+from moduscape.core.arrays import Array, Sparse, binary, canonical
+from moduscape.core.dataset import Dataset
+
+MOUSE_STRING = "mouse-string"
+SOURCES = {
+    "string": "STRING",
+    "string-surest": "STRING's surest",
+    "biogrid": "BioGRID",
+    "intact": "IntAct",
+    MOUSE_STRING: "Mouse STRING",
+}
+
+
+def joined(sources: Iterable[Sparse]) -> Sparse:
+    upper = functools.reduce(operator.add, sources)
+    return canonical(upper + upper.T).astype(float)
+
+
+def source_titles(dataset: Dataset) -> dict[str, str]:
+    suffix = " by orthology" if dataset.origin.organism == "mouse" else ""
+    return {
+        name: SOURCES.get(name, name) + ("" if name == MOUSE_STRING else suffix)
+        for name in dataset.edge_sources
+    }
+
+
+def edges_by_source(dataset: Dataset) -> dict[str, int]:
+    """By title."""
+    return {
+        title: int(binary(dataset.edge_sources[name] * dataset.network).nnz)
+        for name, title in source_titles(dataset).items()
+    }
+
+
+def sources_of(dataset: Dataset, firsts: Array, seconds: Array) -> list[str]:
+    """For each pair of nodes, the titles of the sources that hold it."""
+    if not len(firsts):
+        return []
+    low, high = np.minimum(firsts, seconds), np.maximum(firsts, seconds)
+    texts = np.full(len(low), "", object)
+    for name, title in source_titles(dataset).items():
+        texts[dataset.edge_sources[name][low, high] > 0] += f", {title}"
+    return [text[2:] for text in texts]
+
+
+def linked_by_orthology_alone(dataset: Dataset) -> Array:
+    """By node of a mouse network: it has edges, and the mouse's own data give none of them."""
+    has_edges: Array = dataset.network.sum(axis=0) > 0
+    if not dataset.edge_sources or dataset.origin.organism != "mouse":
+        return np.zeros_like(has_edges)
+    if (own := dataset.edge_sources.get(MOUSE_STRING)) is None:
+        return has_edges
+    alone: Array = has_edges & ((joined([own]) * dataset.network).sum(axis=0) == 0)
+    return alone
+
+
+def sources_among(part: Dataset, whole: Dataset) -> dict[str, Sparse]:
+    """`part`'s sources, renumbered for a network that has its nodes in their order, and more."""
+    places = np.array([whole.positions[node] for node in part.nodes], np.int32)
+    pairs = {name: matrix.tocoo() for name, matrix in part.edge_sources.items()}
+    return {
+        name: sparse.csr_array((p.data, (places[p.row], places[p.col])), (whole.size,) * 2)
+        for name, p in pairs.items()
+    }
