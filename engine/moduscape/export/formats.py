@@ -20,20 +20,20 @@ from moduscape.runs.run import Run
 from moduscape.runs.runfile import EXTENSION, run_to_bytes
 from moduscape.studies.attachments import with_knowledge
 
-_GRAPH_EXTENSIONS = (".graphml", ".cx2")
+GRAPH_EXTENSIONS = (".graphml", ".cx2")
 _EXTENSIONS_OF_KIND = {
-    "network": (*TABLE_EXTENSIONS, *_GRAPH_EXTENSIONS),
+    "network": (*TABLE_EXTENSIONS, *GRAPH_EXTENSIONS),
     "sets": (*TABLE_EXTENSIONS, ".gmt"),
     "points": TABLE_EXTENSIONS,
 }
-DATASET_EXTENSIONS = (*TABLE_EXTENSIONS, *_GRAPH_EXTENSIONS, ".gmt")
+DATASET_EXTENSIONS = (*TABLE_EXTENSIONS, *GRAPH_EXTENSIONS, ".gmt")
 RUN_EXTENSIONS = (*DATASET_EXTENSIONS, ".html", EXTENSION)
 
 
 def run_bytes(run: Run, findings: Findings, extension: str) -> bytes:
     if extension in TEXT_EXTENSIONS:
         return table_bytes(findings.membership_table, extension)
-    if extension in _GRAPH_EXTENSIONS:
+    if extension in GRAPH_EXTENSIONS:
         from moduscape.export.graphs import graph_bytes, run_attributes
 
         return graph_bytes(run.dataset, run_attributes(findings), extension)
@@ -59,7 +59,7 @@ def dataset_bytes(dataset: Dataset, extension: str) -> bytes:
             f"{dataset.name} holds {dataset.kind} data, which cannot be saved as {extension}; "
             f"use {', '.join(suitable)}."
         )
-    if extension in _GRAPH_EXTENSIONS:
+    if extension in GRAPH_EXTENSIONS:
         from moduscape.export.graphs import dataset_attributes, graph_bytes
 
         return graph_bytes(dataset, dataset_attributes(dataset), extension)

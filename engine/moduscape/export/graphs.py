@@ -4,14 +4,14 @@ import itertools
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
 import numpy as np
 
 from moduscape.analysis.findings import Findings, value_column
-from moduscape.core.arrays import Array, by_row, edges_of
+from moduscape.core.arrays import Array, Sparse, by_row, edges_of
 from moduscape.core.dataset import Dataset
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -44,28 +44,40 @@ def dataset_attributes(dataset: Dataset) -> Attributes:
 
 def run_attributes(findings: Findings) -> Attributes:
     """`cluster` is a node's largest cluster, significant if it has one; `clusters` lists all."""
+    order = np.argsort(~findings.significant, kind="stable")
+    nodes, table = findings.node_table, findings.cluster_table
+    numbers = {title: table[title].tolist() for title in ("q", "stability") if title in table}
+    membership = findings.clustering.membership[order]
+    return (
+        dataset_attributes(findings.dataset)
+        | {title: Attribute("string", nodes[title].tolist()) for title in ("symbol", "description")}
+        | cluster_attributes(membership, order, findings.names, numbers, ~findings.significant)
+    )
+
+
+def cluster_attributes(
+    membership: Sparse,
+    clusters: Array,
+    names: Sequence[str],
+    numbers: dict[str, list[float]] | None = None,
+    is_grey: Array | None = None,
+) -> Attributes:
+    """`membership` has a row for each of `clusters`, of which a node takes after its first."""
     from moduscape.plots.style import cluster_colour
 
-    order = np.argsort(~findings.significant, kind="stable")
-    by_node = findings.clustering.membership[order].T.tocsr()
-    held = list(by_row(by_node, order[by_node.indices].tolist()))
+    by_node = membership.T.tocsr()
+    held = list(by_row(by_node, clusters[by_node.indices].tolist()))
 
     def of_first(by_cluster: Any, otherwise: Any = None) -> list[Any]:
-        return [by_cluster[clusters[0]] if clusters else otherwise for clusters in held]
+        return [by_cluster[each[0]] if each else otherwise for each in held]
 
-    names, nodes, table = findings.names, findings.node_table, findings.cluster_table
-    colours = [cluster_colour(c) if sure else _GREY for c, sure in enumerate(findings.significant)]
-    return dataset_attributes(findings.dataset) | {
-        **{
-            title: Attribute("string", nodes[title].tolist()) for title in ("symbol", "description")
-        },
-        "cluster": Attribute("integer", of_first(table["cluster"].tolist())),
+    colours = np.array([cluster_colour(cluster) for cluster in range(len(names))], object)
+    if is_grey is not None:
+        colours[is_grey] = _GREY
+    return {
+        "cluster": Attribute("integer", of_first(range(1, len(names) + 1))),
         "cluster_name": Attribute("string", of_first(names)),
-        **{
-            title: Attribute("double", of_first(table[title].tolist()))
-            for title in ("q", "stability")
-            if title in table
-        },
+        **{title: Attribute("double", of_first(each)) for title, each in (numbers or {}).items()},
         "clusters": Attribute("list_of_integer", [[c + 1 for c in each] for each in held]),
         "cluster_names": Attribute("list_of_string", [[names[c] for c in each] for each in held]),
         "colour": Attribute("string", of_first(colours, _GREY)),
@@ -79,7 +91,7 @@ def graph_bytes(dataset: Dataset, attributes: Attributes, extension: str) -> byt
 def _graphml(dataset: Dataset, attributes: Attributes) -> bytes:
     """GraphML has no lists, so their items are joined by bars."""
     keys = {title: f"d{number}" for number, title in enumerate(attributes)}
-    ids = [_xml(name) for name in dataset.nodes]
+    ids = [to_xml(name) for name in dataset.nodes]
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
@@ -88,10 +100,12 @@ def _graphml(dataset: Dataset, attributes: Attributes) -> bytes:
     ]
     for title, key in keys.items():
         kind = _GRAPHML_TYPES.get(attributes[title].type, "string")
-        lines.append(f'<key id="{key}" for="node" attr.name="{_xml(title)}" attr.type="{kind}"/>')
-    lines.append(f'<graph edgedefault="undirected"><data key="title">{_xml(dataset.name)}</data>')
+        lines.append(f'<key id="{key}" for="node" attr.name="{to_xml(title)}" attr.type="{kind}"/>')
+    lines.append(f'<graph edgedefault="undirected"><data key="title">{to_xml(dataset.name)}</data>')
     for node, values in zip(ids, _by_node(attributes), strict=True):
-        data = "".join(f'<data key="{keys[t]}">{_xml(value)}</data>' for t, value in values.items())
+        data = "".join(
+            f'<data key="{keys[t]}">{to_xml(value)}</data>' for t, value in values.items()
+        )
         lines.append(f'<node id="{node}">{data}</node>')
     edge = '<edge source="{1}" target="{2}"><data key="weight">{3}</data></edge>'
     edges = _edges(dataset, np.array(ids, object), edge, "\n")
@@ -169,7 +183,7 @@ def _edges(dataset: Dataset, ids: Array, template: str, separator: str) -> Itera
         yield separator.join(lines).encode()
 
 
-def _xml(value: Any) -> str:
+def to_xml(value: Any) -> str:
     """Characters that XML forbids are spelt out, so that names which differ by them stay apart."""
     text = "|".join(map(str, value)) if isinstance(value, list) else str(value)
     if text.isprintable() and not _MARKUP.search(text):

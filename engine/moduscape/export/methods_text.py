@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from moduscape.analysis.findings import Findings
+from moduscape.analysis.knowledge import Knowledge
 from moduscape.analysis.scores.complex_scores import MATCH_OVERLAP
-from moduscape.analysis.terms.enrichment import LARGEST_TERM, SMALLEST_TERM
+from moduscape.analysis.terms.enrichment import LARGEST_TERM, SMALLEST_TERM, Enrichment
 from moduscape.core.dataset import Dataset
 from moduscape.core.details import Curves
 from moduscape.core.evidence import MAX_Q
@@ -47,11 +48,19 @@ _NEGATIVE_WEIGHTS = {
 
 def methods_paragraph(run: Run, findings: Findings) -> str:
     """Plain text that says only what this run did."""
-    parts = (_data(run.dataset), _clustering(run), _evidence(findings), _enrichment(findings))
+    return paragraph(
+        data_sentences(run.dataset),
+        clustering_sentences(run),
+        _evidence(findings),
+        enrichment_sentences(findings.enrichment, findings.knowledge),
+    )
+
+
+def paragraph(*parts: Iterator[str]) -> str:
     return " ".join(" ".join(sentence.split()) for part in parts for sentence in part)
 
 
-def _data(dataset: Dataset) -> Iterator[str]:
+def data_sentences(dataset: Dataset) -> Iterator[str]:
     origin = dataset.origin
     # The licence belongs with the data, and the citation in the paper.
     cited = re.match(r".*?\([^)]*\d{4}[^)]*\)", origin.credit)
@@ -109,7 +118,7 @@ def _contents(dataset: Dataset) -> str:
     return f"{text} and {counted(dataset.edge_count, f'{weighted}, undirected edge')}"
 
 
-def _clustering(run: Run) -> Iterator[str]:
+def clustering_sentences(run: Run) -> Iterator[str]:
     method, clustering = all_methods()[run.request.method], run.clustering
     citation = "" if method.family == "Ours" else f" ({re.sub('[()]', '', method.citation)})"
     versions = defaultdict(lambda: "of an unknown version", run.versions)
@@ -162,8 +171,7 @@ def _evidence(findings: Findings) -> Iterator[str]:
         )
 
 
-def _enrichment(findings: Findings) -> Iterator[str]:
-    enrichment, knowledge = findings.enrichment, findings.knowledge
+def enrichment_sentences(enrichment: Enrichment | None, knowledge: Knowledge) -> Iterator[str]:
     if not enrichment:
         return
     terms = f"the gene sets of {enrichment.release}"

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from moduscape.analysis.findings import Findings
-from moduscape.core.dataset import Dataset
+from moduscape.analysis.knowledge import Knowledge
+from moduscape.analysis.terms.enrichment import Enrichment
+from moduscape.core.dataset import Dataset, Origin
 from moduscape.core.words import well_formed
 from moduscape.methods.registry import all_methods
 from moduscape.runs.run import TUNED_WITH_LABELS, Run
@@ -21,12 +23,17 @@ class Fact(NamedTuple):
 
 
 def run_record(run: Run, findings: Findings) -> list[Fact]:
-    sections = {
-        "Data": _data(run.dataset),
-        "Method": _method(run),
-        "Evidence": _evidence(findings),
-        "Versions": iter(run.versions.items()),
-    }
+    return facts_of(
+        {
+            "Data": data_facts(run.dataset),
+            "Method": method_facts(run),
+            "Evidence": _evidence(findings),
+            "Versions": iter(run.versions.items()),
+        }
+    )
+
+
+def facts_of(sections: dict[str, _Facts]) -> list[Fact]:
     return [
         Fact(section, item, as_text(value))
         for section, facts in sections.items()
@@ -69,7 +76,7 @@ def as_text(value: Any) -> str:
     return "automatic" if value is None else well_formed(str(value))
 
 
-def _data(dataset: Dataset) -> _Facts:
+def data_facts(dataset: Dataset) -> _Facts:
     origin = dataset.origin
     yield from {"Name": dataset.name, "Source": origin.source, "Format": origin.format}.items()
     yield "Credit", origin.credit
@@ -80,6 +87,10 @@ def _data(dataset: Dataset) -> _Facts:
         yield "Sets", f"{dataset.sets.shape[0]:,}"
     if dataset.features is not None:
         yield "Features", f"{dataset.features.shape[1]:,}"
+    yield from reading_facts(origin)
+
+
+def reading_facts(origin: Origin) -> _Facts:
     yield from ((f"Option {name}", value) for name, value in origin.options.items())
     for dropped in origin.dropped:
         examples = f" ({'; '.join(dropped.examples)})" if dropped.examples else ""
@@ -87,7 +98,7 @@ def _data(dataset: Dataset) -> _Facts:
     yield from (("Note", note) for note in origin.notes)
 
 
-def _method(run: Run) -> _Facts:
+def method_facts(run: Run) -> _Facts:
     method = all_methods()[run.request.method]
     yield "Method", f"{method.title} ({method.name})"
     yield "Citation", method.citation
@@ -107,12 +118,16 @@ def _evidence(findings: Findings) -> _Facts:
         yield "Stability", f"{findings.stability.repeats} reruns without a tenth of the edges"
     if findings.reference:
         yield "Known complexes", findings.reference.title
-    if enrichment := findings.enrichment:
-        organism = findings.knowledge.organism
+    yield from enrichment_facts(findings.enrichment, findings.knowledge)
+
+
+def enrichment_facts(enrichment: Enrichment | None, knowledge: Knowledge) -> _Facts:
+    if enrichment:
+        organism = knowledge.organism
         yield "Organism", organism.latin if organism else ""
         yield "Annotations", enrichment.release
         yield "Their credit", enrichment.annotations.credit
         if enrichment.annotations.aspects.any():
-            yield "Aspects", tuple(findings.knowledge.aspects)
+            yield "Aspects", tuple(knowledge.aspects)
         yield "Background", enrichment.caption
-        yield "Caveat", findings.knowledge.circularity
+        yield "Caveat", knowledge.circularity

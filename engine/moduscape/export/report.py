@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import jinja2
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
@@ -15,6 +14,7 @@ from moduscape.core.evidence import MAX_Q
 from moduscape.export import gallery
 from moduscape.export.figures import DOUBLE_COLUMN, SINGLE_COLUMN
 from moduscape.export.methods_text import methods_paragraph
+from moduscape.export.pages import TEMPLATES
 from moduscape.export.record import method_caveats, run_record, score_tables
 from moduscape.methods.registry import all_methods
 from moduscape.plots.style import GREY, cluster_colour, coloured_clusters
@@ -25,22 +25,14 @@ _MOST_CLUSTER_ROWS = 50
 _MOST_MEMBERS = 150
 _MOST_HITS = 2000
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("moduscape.export"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.filters["grouped"] = "{:,}".format
 # Jinja escapes what this gives for a script element.
-_TEMPLATES.policies.update({"json.dumps_function": to_json_plotly, "json.dumps_kwargs": {}})
+TEMPLATES.policies.update({"json.dumps_function": to_json_plotly, "json.dumps_kwargs": {}})
 
 
 def report_bytes(run: Run, findings: Findings) -> bytes:
     overview = gallery.exhibits(run, findings, None).get(gallery.OVERVIEW)
     clusters = _cluster_rows(findings)
-    page = _TEMPLATES.get_template("report.html").render(
+    page = TEMPLATES.get_template("report.html").render(
         run=run,
         method=all_methods()[run.request.method],
         headline=_headline(findings),

@@ -1,5 +1,7 @@
 """A run as one Excel workbook."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -18,14 +20,17 @@ _TERM_COLUMNS = [
     "cluster", "cluster_name", "term", "name", "aspect", "hits", "cluster_size", "term_size",
     "background", "fold", "p", "q", "neg_log10_p", "neg_log10_q", "folded_under", "genes",
 ]  # fmt: skip
+TERMS_GUIDE = (
+    "hits of the cluster_size members have the term, as do term_size of the "
+    "background. folded_under names a better term with much the same genes. Excel holds no number "
+    "under 1E-307, so sort by neg_log10_p, which stays exact."
+)
 _GUIDE = {
     "Clusters": "A row for each cluster, largest first. density: the share of its pairs that are "
     "linked. q: how often chance gives a cluster this dense. A value is its members' mean.",
     "Members": "A row for each membership, so a node in two clusters has two. "
     "A node in none has a row with no cluster.",
-    "Enrichment": "hits of the cluster_size members have the term, as do term_size of the "
-    "background. folded_under names a better term with much the same genes. Excel holds no number "
-    "under 1E-307, so sort by neg_log10_p, which stays exact.",
+    "Enrichment": TERMS_GUIDE,
     "Hits": "What became of every name in the list, in the order given.",
     "Scores": "Against the true classes, or against known complexes beside shuffled clusters.",
 }
@@ -39,7 +44,7 @@ def workbook_tables(run: Run, findings: Findings) -> dict[str, pd.DataFrame]:
     tables = {"Clusters": _clusters(findings), "Members": _members(findings)}
     left_out: list[str] = []
     if findings.enrichment:
-        tables["Enrichment"], left_out = _terms(findings.enrichment, findings.names)
+        tables["Enrichment"], left_out = term_rows(findings.enrichment, findings.names)
     if run.dataset.hits:
         tables["Hits"] = hit_fates(run.dataset, run.clustering)
     if scores := score_tables(findings):
@@ -73,7 +78,7 @@ def _members(findings: Findings) -> pd.DataFrame:
     return table
 
 
-def _terms(enrichment: Enrichment, names: list[str]) -> tuple[pd.DataFrame, list[str]]:
+def term_rows(enrichment: Enrichment, names: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
     """The rows to show, and a note if that is not all of them."""
     table, notes = enrichment.table, []
     if len(table) > MOST_TERMS:
@@ -87,6 +92,6 @@ def _terms(enrichment: Enrichment, names: list[str]) -> tuple[pd.DataFrame, list
     return table.assign(cluster_name=_names_of(table["cluster"], names))[_TERM_COLUMNS], notes
 
 
-def _names_of(numbers: pd.Series, names: list[str]) -> pd.Series:
+def _names_of(numbers: pd.Series, names: Sequence[str]) -> pd.Series:
     """Clusters count from 1, and 0 is none."""
     return pd.Series(np.array(["", *names], object)[numbers.to_numpy(int)], numbers.index)

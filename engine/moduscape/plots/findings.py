@@ -14,11 +14,7 @@ _ROW_HEIGHT = 24
 def finding_dots(grid: Grid) -> go.Figure:
     """A dot's `customdata` holds the positions of its cluster and its comparison."""
     dots = [_dots(rows, str(direction)) for direction, rows in grid.dots.groupby("direction")]
-    colour_key = [
-        _key(direction.capitalize(), 12, colour)
-        for direction, colour in DIRECTION_COLOURS.items()
-        if direction and direction in set(grid.dots["direction"])
-    ]
+    colour_key = [_key(each.capitalize(), 12, DIRECTION_COLOURS[each]) for each in grid.directions]
     size_key = [_key(label, float(diameters(np.array(q))), GREY) for label, q in KEY_Q.items()]
     columns = [plain(name, 36) for name in grid.columns]
     longest = max(map(len, columns), default=0)

@@ -12,6 +12,7 @@ from typing import Any, Literal, TypeAliasType, Union, get_args, get_origin, get
 import numpy as np
 from scipy import sparse
 
+from moduscape.analysis.experiment.stored import StoredExperiment
 from moduscape.analysis.scores.complex_scores import Reference
 from moduscape.analysis.stored_knowledge import StoredAnnotations, StoredKnowledge
 from moduscape.core import details, evidence
@@ -41,6 +42,7 @@ _AXES: dict[type, dict[str, str]] = {
     | {"values": "each hits"},
     Experiment: dict.fromkeys(("is_hit", "measured", "ratios", "p"), "comparisons names")
     | {"comparisons": "comparisons", "scores": "each comparisons names"},
+    StoredExperiment: {"names": "clusters"},
     Clustering: {"membership": "clusters nodes"},
     evidence.Significance: {"q": "clusters"},
     evidence.Stability: {"share": "clusters"},
@@ -161,6 +163,8 @@ def _is_consistent(part: Any) -> bool:
             is_ranked = part.test == "overlap" or not (part.ratios is None or part.p is None)
             masks = [mask.dtype.kind for mask in (is_hit, part.measured) if mask is not None]
             return is_ranked and {*masks} == {"b"} and is_hit.shape[1] == len(part.proteins.names)
+        case StoredExperiment(experiment=Experiment(comparisons=names)):
+            return 0 < part.max_q <= 1 and 0 < len(names) == len(set(names))
         case Clustering(membership=groups) | Reference(membership=groups):
             return _is_incidence(groups) and bool(row_sizes(groups).all())
         case Origin(options=options):

@@ -16,7 +16,7 @@ from moduscape.analysis.experiment.statistics import Tests, all_tests
 from moduscape.analysis.findings import Findings
 from moduscape.analysis.knowledge import Knowledge
 from moduscape.analysis.terms.enrichment import Enrichment
-from moduscape.core.arrays import Array, binary
+from moduscape.core.arrays import Array, binary, row_of_entries
 from moduscape.core.errors import SettingsError
 from moduscape.core.evidence import MAX_Q
 from moduscape.core.experiment import Experiment
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 COLUMNS = ["comparison", "cluster", "name", "direction", "hits", "size", "p", "q", "genes"]
+STATES = ("hit", "bait", "measured", "unmeasured")
 # By sign, so that -1 is the last.
 _DIRECTIONS = np.array(["", "up", "down"], object)
 _ROUNDING = 1e-9
@@ -144,28 +145,45 @@ class ExperimentFindings:
         """A row for each hit of each comparison, with its finding or why it has none."""
         return hit_fates(self.readings, self.modules.clustering, self.significant, self.symbols)
 
-    def members(self, cluster: int, comparison: int) -> pd.DataFrame:
-        """Indexed by node: `symbol`, `description`, `state`, then the comparison's numbers.
-
-        The states are "hit", "bait", "measured" and "unmeasured", in that order. Where the table
-        holds only hits, nothing is known to have been measured.
-        """
+    @computed_once
+    def comparisons(self) -> pd.DataFrame:
+        """A row for each: the size of its background, its hits there, and its findings."""
         import pandas as pd
 
-        nodes, readings = self.modules.clustering.members(cluster), self.readings
-        table = pd.DataFrame([self.modules.knowledge.descriptions[node] for node in nodes], nodes)
+        readings, names = self.readings, list(self.experiment.comparisons)
+        findings = self.table["comparison"].value_counts().reindex(names, fill_value=0)
+        counts = {"background": readings.measured.sum(axis=1), "hits": readings.is_hit.sum(axis=1)}
+        return pd.DataFrame({"comparison": names, **counts, "findings": findings.to_numpy()})
+
+    def members(self, cluster: int, comparison: int) -> pd.DataFrame:
+        """Indexed by node, hits first: `symbol`, `description`, `state`, then their numbers."""
+        nodes = self.modules.clustering.members(cluster)
+        table = self._described(nodes, np.full(len(nodes), comparison))
+        return table.sort_values("state", key=lambda each: each.map(STATES.index), kind="stable")
+
+    @computed_once
+    def member_table(self) -> pd.DataFrame:
+        """As `members`, for every finding."""
+        import pandas as pd
+
+        membership = self.modules.clustering.membership[self.table["cluster"].to_numpy() - 1]
+        findings = self.table[["comparison", "cluster", "name"]].iloc[row_of_entries(membership)]
+        comparisons = pd.Index(self.experiment.comparisons).get_indexer(findings["comparison"])
+        parts = findings, self._described(membership.indices, comparisons)
+        return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+
+    def states(self, nodes: Array, comparisons: Array | None = None) -> Array:
+        """Each node's first state that holds in its comparison, or else in any.
+
+        Where the table holds only hits, nothing else is known to have been measured.
+        """
+        readings = self.readings
         is_known = self.experiment.measured is not None or self.experiment.test == "ranks"
-        states = {
-            "hit": readings.is_hit[comparison, nodes],
-            "bait": readings.is_bait[comparison, nodes],
-            "measured": readings.measured[comparison, nodes] & is_known,
-            "unmeasured": np.ones(len(nodes), bool),
-        }
-        rank = np.argmax(list(states.values()), axis=0)
-        table["state"] = np.array(list(states))[rank]
-        for title, numbers in self.readings.numbers.items():
-            table[title] = numbers[comparison, nodes]
-        return table.iloc[np.argsort(rank, kind="stable")]
+        hit, bait, measured = (
+            mask[:, nodes].any(axis=0) if comparisons is None else mask[comparisons, nodes]
+            for mask in (readings.is_hit, readings.is_bait, readings.measured)
+        )
+        return np.select([hit, bait, measured & is_known], STATES[:-1], STATES[-1])
 
     def values(self, cluster: int, title: str | None = None) -> pd.DataFrame:
         """Members by symbol × comparisons: one of `readings.numbers`, or else the hits."""
@@ -218,6 +236,14 @@ class ExperimentFindings:
         membership = self.modules.clustering.membership
         is_wanted = np.isin(np.arange(membership.shape[0]) + 1, self.significant["cluster"])
         return self.knowledge.enrich(binary(sparse.diags_array(is_wanted * 1.0) @ membership))
+
+    def _described(self, nodes: Array, comparisons: Array) -> pd.DataFrame:
+        import pandas as pd
+
+        descriptions = [self.modules.knowledge.descriptions[node] for node in nodes.tolist()]
+        table = pd.DataFrame(descriptions, nodes, ["symbol", "description"])
+        numbers = {title: each[comparisons, nodes] for title, each in self.readings.numbers.items()}
+        return table.assign(state=self.states(nodes, comparisons), **numbers)
 
     def _hits(self, module: int, comparison: int, sign: int) -> list[int]:
         """The nodes behind a finding. By ranks, those that move its way, the strongest first."""

@@ -16,6 +16,7 @@ MOST_ROWS = 60
 _MOST_COLUMNS = 12
 # The −log₁₀ q of the largest dot.
 _STRONGEST = 8
+KEY_Q = {"q = 0.05": -np.log10(0.05), "q = 0.001": 3, f"q ≤ 1e-{_STRONGEST}": _STRONGEST}
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,23 @@ class Grid:
     rows: list[str]
     columns: list[str]
     dots: pd.DataFrame
-    caption: str
+    omissions: str
+
+    @property
+    def directions(self) -> list[str]:
+        return [each for each in ("up", "down") if (self.dots["direction"] == each).any()]
+
+    @property
+    def legend(self) -> str:
+        rings = " A ring repeats a better finding of its column."
+        return (
+            "Each dot is a module that a comparison points to; larger dots have a smaller q."
+            + rings * bool(self.dots["folded_under"].any())
+        )
+
+    @property
+    def caption(self) -> str:
+        return f"{self.legend} {self.omissions}".strip()
 
 
 def grid_of(result: ExperimentFindings, most: int = MOST_ROWS) -> Grid:
@@ -50,20 +67,16 @@ def grid_of(result: ExperimentFindings, most: int = MOST_ROWS) -> Grid:
         column=columns.get_indexer(dots["comparison"]),
         position=everyone.get_indexer(dots["comparison"]),
     )
-    caption = "Each dot is a module that a comparison points to; larger dots have a smaller q."
-    if (dots["folded_under"] > 0).any():
-        caption += " A ring repeats a better finding of its column."
+    omissions = []
     if len(clusters) < len(result.found):
-        caption += f" Shown are the leading {len(clusters)} of {len(result.found):,} modules."
+        omissions.append(f"Shown are the leading {len(clusters)} of {len(result.found):,} modules.")
     if len(columns) < len(everyone):
-        caption += " Comparisons with no dot are left out."
-    return Grid([result.names[number - 1] for number in clusters], list(columns), dots, caption)
+        omissions.append("Comparisons with no dot are left out.")
+    rows = [result.names[number - 1] for number in clusters]
+    return Grid(rows, list(columns), dots, " ".join(omissions))
 
 
 def diameters(neg_log10_q: Array) -> Array:
     """In pixels on a screen. 16 is the most that Plotly draws in a legend."""
     widths: Array = 4 + 12 * np.sqrt(np.minimum(neg_log10_q, _STRONGEST) / _STRONGEST)
     return widths
-
-
-KEY_Q = {"q = 0.05": -np.log10(0.05), "q = 0.001": 3, f"q ≤ 1e-{_STRONGEST}": _STRONGEST}

@@ -1,0 +1,85 @@
+"""What was done with an experiment: a paragraph for a paper, and the full record."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from moduscape.analysis.experiment import sentences
+from moduscape.analysis.experiment.findings import ExperimentFindings
+from moduscape.analysis.experiment.folding import SHARED
+from moduscape.analysis.experiment.statistics import FEWEST
+from moduscape.core.words import counted
+from moduscape.export import methods_text, record
+from moduscape.runs.run import Run
+
+
+def experiment_paragraph(run: Run, result: ExperimentFindings) -> str:
+    """Plain text that says only what was done here."""
+    return methods_text.paragraph(
+        methods_text.data_sentences(run.dataset),
+        methods_text.clustering_sentences(run),
+        _table(result),
+        _tests(result),
+        methods_text.enrichment_sentences(result.enrichment, result.knowledge),
+    )
+
+
+def experiment_record(run: Run, result: ExperimentFindings) -> list[record.Fact]:
+    return record.facts_of(
+        {
+            "Experiment": _facts(result),
+            "Network": record.data_facts(run.dataset),
+            "Method": record.method_facts(run),
+            "Terms": record.enrichment_facts(result.enrichment, result.knowledge),
+            "Versions": iter(run.versions.items()),
+        }
+    )
+
+
+def _facts(result: ExperimentFindings) -> Iterator[tuple[str, Any]]:
+    origin = result.experiment.origin
+    yield from {"Source": origin.source, "Format": origin.format, "Credit": origin.credit}.items()
+    yield from record.reading_facts(origin)
+    yield "Test", result.caption
+    yield "Caveat", result.caveat
+
+
+def _table(result: ExperimentFindings) -> Iterator[str]:
+    experiment, nodes = result.experiment, result.readings.node_of_name
+    comparisons = counted(len(experiment.comparisons), sentences.NOUNS[experiment.design])
+    source = f" ({experiment.origin.source})" if experiment.origin.source else ""
+    statuses = experiment.proteins.statuses
+    yield (
+        "These clusters (modules) were fixed without regard to the experiment"
+        f"{source}, which had {comparisons}. Of its {counted(len(nodes), 'name')}, "
+        f"{(nodes >= 0).sum():,} mapped to the network ({statuses.count('ambiguous'):,} ambiguous, "
+        f"{statuses.count('unknown'):,} unknown), and several names of one protein counted once."
+    )
+    if cutoffs := experiment.origin.options.get("cutoffs"):
+        yield f"Hits had to meet {record.as_text(cutoffs)}."
+    if result.readings.is_bait.any():
+        yield "Each bait was left out of its own comparison."
+
+
+def _tests(result: ExperimentFindings) -> Iterator[str]:
+    background = sentences.background(result.readings)
+    if result.experiment.test == "ranks":
+        yield (
+            f"In each comparison, {background} were ranked by −log p with the sign of their ratio, "
+            "and the ranks were turned into normal scores. The sum of each module's scores was "
+            "compared with that of as many proteins drawn without replacement, by a two-sided "
+            "z-test that needs no cut-off."
+        )
+    else:
+        apart = ", apart for those that rose and those that fell" * result.readings.is_directed
+        yield (
+            f"Each module with at least {FEWEST} hits of a comparison was tested for their excess "
+            f"by a one-sided hypergeometric test{apart}, with {background} as background."
+        )
+    yield (
+        f"P-values were adjusted over all {counted(result.tests.count, 'test')} of modules with at "
+        f"least {FEWEST} members in the background (Benjamini and Hochberg 1995). Of those with "
+        f"q ≤ {result.max_q:g}, a module was folded under a better one of the same comparison and "
+        f"direction if they shared at least {SHARED:.0%} of the smaller set of hits, which left "
+        f"{counted(len(result.table), 'finding')}."
+    )
+    yield result.caveat

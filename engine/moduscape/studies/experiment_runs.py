@@ -1,0 +1,36 @@
+"""The whole network's run that an experiment is tested on, and attaches to."""
+
+from moduscape.analysis.experiment.findings import ExperimentFindings
+from moduscape.analysis.experiment.stored import StoredExperiment
+from moduscape.analysis.knowledge import Knowledge
+from moduscape.core.codec import digest
+from moduscape.core.context import Context, StageCache, code_version
+from moduscape.core.dataset import Dataset
+from moduscape.runs.run import Request, Run, execute
+from moduscape.studies.attachments import findings_of, with_knowledge
+
+EXPERIMENT = "experiment"
+
+
+def named_modules(
+    context: Context, dataset: Dataset, kept: StageCache
+) -> tuple[Run, tuple[str, ...]]:
+    """The default clustering and its names. The tests need no q of the clusters' own."""
+    request = Request.of(dataset)
+    key = digest("named modules", request.key, dataset.origin, code_version())
+    if (found := kept.get(key)) is None:
+        run = execute(context, request)
+        context.progress("Naming the modules")
+        names = findings_of(run, Knowledge(dataset)).names
+        kept[key] = found = run.claimed_by(request.blind), tuple(names)
+    return found[0].claimed_by(request), found[1]
+
+
+def with_experiment(run: Run, result: ExperimentFindings) -> Run:
+    """For saving. What was measured becomes the run's background for enrichment."""
+    return with_knowledge(run, result.knowledge).attach(EXPERIMENT, StoredExperiment.of(result))
+
+
+def experiment_of(run: Run, knowledge: Knowledge) -> ExperimentFindings | None:
+    stored = run.attached(EXPERIMENT, StoredExperiment)
+    return stored.restored(findings_of(run, knowledge)) if stored else None
