@@ -101,14 +101,20 @@ class Knowledge:
         scores = complex_scores(clustering.membership, self.reference)
         return {name: scores[name] for name in ("composite", "f1_one_to_one")}
 
+    @property
+    def measured(self) -> tuple[str, ...]:
+        """What a list's experiment measured, if that is the background: it replaces "network"."""
+        hits = self.dataset.hits
+        return hits.measured if hits and self.background == "network" else ()
+
     def beyond_the_list(self) -> Knowledge:
         """A whole list cannot be tested against itself, so the genome stands in for the network."""
-        return replace(self, background="genome") if self.background == "network" else self
+        is_itself = self.background == "network" and not self.measured
+        return replace(self, background="genome") if is_itself else self
 
     def enrich(self, membership: Sparse) -> Enrichment | None:
         if self.annotations is None:
             return None
         nodes, annotations = self.dataset.nodes, self.annotations
-        return enrich(
-            nodes, membership, annotations, background=self.background, aspects=self.aspects
-        )
+        background = self.measured or self.background
+        return enrich(nodes, membership, annotations, background=background, aspects=self.aspects)

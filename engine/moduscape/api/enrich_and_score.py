@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from moduscape.analysis.findings import score_table
+from moduscape.analysis.knowledge import Knowledge
 from moduscape.analysis.scores.complex_scores import reference_for
 from moduscape.analysis.terms import enrichment
 from moduscape.api.clustering import Result, open_run
@@ -90,10 +91,11 @@ def enrich(
 
     organism: recognised from the names if not given.
     gaf, obo, gmt: your own annotations. download: GO's current ones instead of the bundled.
-    background: "network" (the table's nodes), "genome", a list of names, a file or a frame.
+    background: "network" (the table's nodes, or all that a result's experiment measured),
+        "genome", a list of names, a file or a frame.
     """
     with reporting_to(context := local_context(progress)):
-        table, organism = _clusters_and_organism(clusters, organism)
+        table, organism = _clusters_and_organism(clusters := _opened(clusters), organism)
         context.progress("Reading the annotations")
         if download:
             found = _organism(organism, table)
@@ -113,6 +115,8 @@ def enrich(
             )
     is_named = isinstance(background, str) and background in ("network", "genome")
     against: Any = background if is_named else as_table(background)
+    if is_named and isinstance(clusters, Result):
+        against = Knowledge(clusters.run.dataset, background=against).measured or against
     notes = how_it_was_read(table.origin, named=True)
     notes += [f"Left out {d.count:,} annotations: {d.reason}." for d in annotations.dropped]
     notes += [f"{annotations.release}: {note}" for note in annotations.notes]
@@ -151,10 +155,14 @@ def score(
     return scores
 
 
+def _opened(clusters: Any) -> Any:
+    source = as_source(clusters)
+    is_run = isinstance(source, Path) and source.suffix.lower() == EXTENSION
+    return open_run(source) if is_run else source
+
+
 def _clusters_and_organism(clusters: Any, named: str | None) -> tuple[ClusterTable, str | None]:
-    source, named = as_source(clusters), named and find_organism(named).name
-    if isinstance(source, Path) and source.suffix.lower() == EXTENSION:
-        source = open_run(source)
+    source, named = _opened(clusters), named and find_organism(named).name
     if isinstance(source, Result):
         return read_clusters(source.to_frame()), named or source.run.dataset.origin.organism
     return read_clusters(source), named

@@ -28,6 +28,7 @@ def load(
     cutoffs: Sequence[str] | None = None,
     bait: str | None = None,
     keep_flagged: bool = False,
+    background: PathLike | Iterable[str] | None = None,
     linkers: bool = False,
     around: str | None = None,
     size: int = 50,
@@ -44,6 +45,7 @@ def load(
     proteins: keep only these, given as names or as a hit table (a file or a frame). In a table,
         `names` is their column, `cutoffs` are such as "BFDR <= 0.05", and `keep_flagged` keeps
         contaminants. Without `proteins`, `cutoffs`, `bait` and `keep_flagged` apply to `data`.
+    background: all that was measured, for q and enrichment. A full hit table is its own.
     linkers: also keep a few proteins that join them.
     around, size: keep one protein's neighbourhood of this size.
     options: columns and filters, as in `moduscape convert --help`.
@@ -55,15 +57,13 @@ def load(
     if is_named_source(data):
         # An example has no sheets, so these are the hit table's.
         hits = replace(hits, sheet=read.sheet, heading=read.heading)
-    listed = as_table(proteins)
-    if not isinstance(listed, Path | Upload | None):
-        listed = ProteinList(tuple(map(str, listed)))
     recipe = Recipe(
         data if is_named_source(data) else as_source(data),
         read,
         features=as_source(features),
         labels=as_source(labels),
-        proteins=listed,
+        proteins=_as_list(proteins),
+        background=_as_list(background),
         hits=hits,
         linkers=linkers,
         around=around,
@@ -72,3 +72,10 @@ def load(
         values=None if isinstance(values, str) and not values else as_table(values),
     )
     return dataset_of(local_context(progress), recipe)
+
+
+def _as_list(proteins: Any) -> Path | Upload | ProteinList | None:
+    listed = as_table(proteins)
+    return (
+        listed if isinstance(listed, Path | Upload | None) else ProteinList(tuple(map(str, listed)))
+    )

@@ -37,7 +37,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 def _cluster(command: argparse.ArgumentParser) -> None:
     _method(command)
     add = command.add_argument
-    add("--reruns", action="store_true", help="take q from reruns on rewired networks")
+    add("--reruns", action="store_true", help="where q is a bound, sharpen it by reruns")
     add("--stability", action="store_true", help="add how often each cluster comes back")
     add("--embedding", metavar="FILE", help="also write each node's learned vector")
     add("--curves", metavar="FILE", help="also write the losses of each epoch")
@@ -103,6 +103,7 @@ def _convert(command: argparse.ArgumentParser) -> None:
     add("--cutoff", action="append", dest="cutoffs", metavar="RULE", help="such as '|logFC| > 1'")
     add("--bait", metavar="NAME", help="keep one bait's hits, or one of several lists")
     add("--keep-flagged", action="store_true", help="keep contaminants and reverse hits")
+    add("--background", metavar="FILE", help="all measured proteins, if the table lacks them")
     add("--linkers", action="store_true", help="add a few proteins that join the hits")
     add("--around", metavar="PROTEIN", help="keep this protein's neighbourhood")
     add("--size", type=int, metavar="N", help="proteins in the neighbourhood (50)")

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from moduscape.core.arrays import Array, Matrix, Sparse
+from moduscape.core.circles import Circles
 from moduscape.core.codec import digest, storable
 from moduscape.core.hits import Hits
 
@@ -54,6 +55,7 @@ class Dataset:
     hits: the list of proteins that the network was built around, if it was.
     edge_sources: for each database that the network was joined from, what it adds to each
         weight, above the diagonal. They may include pairs that a filter has since removed.
+    circles: how its list of hits compares with random lists, if it was cut from a larger network.
     """
 
     name: str
@@ -67,13 +69,16 @@ class Dataset:
     origin: Origin = field(default_factory=Origin)
     hits: Hits | None = None
     edge_sources: dict[str, Sparse] = field(default_factory=dict)
+    circles: Circles | None = None
 
     @cached_property
     def key(self) -> str:
-        """A digest of all that a method may see."""
+        """A digest of all that a method, and the q of its clusters, may see."""
         names = "\0".join(self.nodes)
         matrices = self.adjacency, self.features, self.sets
-        return digest(self.kind, names, *matrices, self.has_go_features)
+        # Saved runs are found by this key, so data without circles keep theirs.
+        circles = [self.circles] if self.circles else []
+        return digest(self.kind, names, *matrices, self.has_go_features, *circles)
 
     @cached_property
     def identity(self) -> str:
@@ -85,7 +90,9 @@ class Dataset:
         """What a method is given: no labels, and none of the user's values."""
         matrices = self.adjacency, self.features, self.sets
         origin = Origin(go_features=self.has_go_features)
-        return Dataset(self.name, self.kind, self.nodes, *matrices, origin=origin)
+        return Dataset(
+            self.name, self.kind, self.nodes, *matrices, origin=origin, circles=self.circles
+        )
 
     @property
     def has_go_features(self) -> bool:

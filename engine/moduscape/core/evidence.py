@@ -12,18 +12,51 @@ MAX_Q = 0.05
 @storable
 @dataclass(frozen=True, eq=False)
 class Significance:
-    """A small q says that a cluster is denser than its members' numbers of partners explain.
+    """How often chance gives a cluster this good. `basis` says which chance.
 
-    basis: reruns of the method on that many rewired networks, or a bound that needs none.
+    "lists", "measured lists": `reruns` random lists, drawn from `pool` proteins.
+    "reruns": the method, run again on that many rewired networks.
+    "bound": a bound on the same, which needs none.
     """
 
     q: Array
-    basis: Literal["reruns", "bound"]
+    basis: Literal["lists", "measured lists", "reruns", "bound"]
     reruns: int
+    pool: int = 0
 
     @property
     def significant(self) -> Array:
         return self.q <= MAX_Q
+
+    @property
+    def tests_the_list(self) -> bool:
+        return self.basis in ("lists", "measured lists")
+
+    @property
+    def source(self) -> str:
+        """Completes "q comes from"."""
+        if not self.tests_the_list:
+            reruns = f"{self.reruns} reruns on rewired networks"
+            return reruns if self.basis == "reruns" else "a conservative bound"
+        proteins = "proteins" if self.basis == "lists" else "measured proteins"
+        return (
+            f"{self.reruns:,} random lists of the same size and degrees, "
+            f"drawn from the {self.pool:,} {proteins} of the whole network"
+        )
+
+    @property
+    def meaning(self) -> str:
+        if self.tests_the_list:
+            return (
+                "A small q says that a cluster holds more closely linked hits than random lists "
+                "do. It does not show that the cluster is a real complex, or that all its members "
+                "belong to it."
+            )
+        return (
+            "A small q says that a cluster is denser than its members' numbers of partners "
+            "explain. It does not show that the cluster is a real complex, that its edges are "
+            "true, or that a list of proteins is special."
+        )
 
 
 @storable

@@ -18,6 +18,7 @@ class Hits:
         a filter may since have removed it from the dataset.
     remarks: an ambiguous name's candidates, an unknown one's likely spellings, or that a mapped
         one is not in the network.
+    measured: every protein that the experiment could have found, named as in `nodes`, if known.
     """
 
     names: tuple[str, ...]
@@ -25,3 +26,4 @@ class Hits:
     nodes: tuple[str, ...]
     remarks: tuple[str, ...]
     values: dict[str, Array] = field(default_factory=dict)
+    measured: tuple[str, ...] = ()

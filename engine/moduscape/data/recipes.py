@@ -3,13 +3,14 @@
 The readers load Arrow, which an example does not need, so each is imported where it is used.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from moduscape.core.context import Context, reporting_to
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import SettingsError
 from moduscape.data.examples import DEFAULT_EXAMPLE, EXAMPLES, load_example
+from moduscape.data.files import Upload
 from moduscape.data.options import DEFAULTS, ReadOptions
 from moduscape.data.proteins.hit_options import HitOptions
 from moduscape.data.services.yeast_networks import YEAST_NETWORKS
@@ -28,6 +29,7 @@ class Recipe[File]:
     source: an example's name, one such as "string:mouse", or anything that `load_dataset` takes.
     proteins: pasted text, a file that `hits` tells how to read, or a `ProteinList`.
     hits: without `proteins`, its cut-offs apply to the source's own rows.
+    background: all that was measured. Without it, a hit table's own rows may serve.
     """
 
     source: str | File = DEFAULT_EXAMPLE
@@ -41,6 +43,7 @@ class Recipe[File]:
     size: int = 50
     go_features: bool = False
     values: File | None = None
+    background: File | None = None
 
 
 def string_service(source: Any) -> tuple[str, str]:
@@ -60,6 +63,8 @@ def build(context: Context, recipe: Recipe[Any]) -> Dataset:
         raise SettingsError("Give either a list of proteins or one to look around, not both.")
     if recipe.linkers and recipe.proteins is None:
         raise SettingsError("Linkers join the proteins of a list, and no list was given.")
+    if recipe.background is not None and recipe.proteins is None:
+        raise SettingsError("A background goes with a list of proteins, and no list was given.")
     context.progress("Reading the data")
     with reporting_to(context):
         proteins = _read_proteins(recipe)
@@ -86,6 +91,24 @@ def _read_proteins(recipe: Recipe[Any]) -> ProteinList | None:
     return read_hit_table(recipe.proteins, recipe.hits)
 
 
+def _read_measured(recipe: Recipe[Any], hits: ProteinList) -> ProteinList | None:
+    from moduscape.data.proteins.hit_tables import read_measured
+    from moduscape.data.proteins.lists import ProteinList
+
+    if isinstance(recipe.background, ProteinList):
+        return recipe.background
+    if recipe.background is not None:
+        return read_measured(recipe.background, HitOptions(values=()))
+    if not hits.origin.options.get("cutoffs"):
+        return None
+    table: Any = recipe.proteins
+    if isinstance(table, str):
+        table = Upload(hits.origin.source, table.encode(errors="replace"))
+    rows = read_measured(table, replace(recipe.hits, cutoffs=(), bait=None, values=()))
+    # A table in which most proteins pass was filtered before, and no longer shows what was seen.
+    return rows if len(set(rows.names)) >= 2 * len(set(hits.names)) else None
+
+
 def _resolved(context: Context, source: Any) -> Any:
     if not isinstance(source, str):
         return source
@@ -110,7 +133,9 @@ def _part_of(
     if proteins is not None:
         from moduscape.data.proteins.networks import network_from_list
 
-        return network_from_list(context, proteins, whole, recipe.linkers)
+        return network_from_list(
+            context, proteins, whole, recipe.linkers, _read_measured(recipe, proteins)
+        )
     if recipe.around is not None:
         from moduscape.data.proteins.networks import neighbourhood
 
@@ -137,7 +162,7 @@ def _from_string(context: Context, recipe: Recipe[Any], proteins: ProteinList | 
             "Live STRING needs a list or one protein, and cannot add linkers. "
             "Use the organism's whole network instead."
         )
-    return string_network(context, proteins, *query)
+    return string_network(context, proteins, *query, _read_measured(recipe, proteins))
 
 
 def _with_extras(dataset: Dataset, recipe: Recipe[Any]) -> Dataset:

@@ -11,7 +11,7 @@ from moduscape.analysis.scores.complex_scores import MATCH_OVERLAP
 from moduscape.analysis.terms.enrichment import LARGEST_TERM, SMALLEST_TERM, Enrichment
 from moduscape.core.dataset import Dataset
 from moduscape.core.details import Curves
-from moduscape.core.evidence import MAX_Q
+from moduscape.core.evidence import MAX_Q, Significance
 from moduscape.core.words import counted
 from moduscape.data.known.ontology import ASPECTS
 from moduscape.data.proteins.coverage import coverage
@@ -140,22 +140,30 @@ def clustering_sentences(run: Run) -> Iterator[str]:
     )
 
 
+def _test_of(significance: Significance) -> str:
+    if significance.tests_the_list:
+        return (
+            "Each cluster was scored by the binomial probability of finding so many of its hits "
+            "among one protein's closest partners in the whole network. Its false discovery rate "
+            f"(q) was estimated from the best scores of {significance.source}"
+        )
+    return (
+        "Each cluster was scored by the Poisson likelihood ratio of its internal edges against "
+        "the number expected from its members' degrees. "
+    ) + (
+        "Its false discovery rate (q) was estimated from the scores of clusters of similar "
+        f"size found by the same method in {significance.reruns} degree-preserving random "
+        "rewirings of the network"
+        if significance.basis == "reruns"
+        else "Its q is a conservative union bound on the chance that any set of nodes of that "
+        "size scores as high"
+    )
+
+
 def _evidence(findings: Findings) -> Iterator[str]:
     if significance := findings.significance:
-        yield (
-            "Each cluster was scored by the Poisson likelihood ratio of its internal edges against "
-            "the number expected from its members' degrees."
-        )
-        basis = (
-            "Its false discovery rate (q) was estimated from the scores of clusters of similar "
-            f"size found by the same method in {significance.reruns} degree-preserving random "
-            "rewirings of the network"
-            if significance.basis == "reruns"
-            else "Its q is a conservative union bound on the chance that any set of nodes of that "
-            "size scores as high"
-        )
         passed = counted(int(significance.significant.sum()), "cluster")
-        yield f"{basis}; {passed} reached q ≤ {MAX_Q}."
+        yield f"{_test_of(significance)}; {passed} reached q ≤ {MAX_Q}."
     if findings.stability:
         yield (
             f"Stability is the share of {findings.stability.repeats} reruns, each without a random "
@@ -179,7 +187,9 @@ def enrichment_sentences(enrichment: Enrichment | None, knowledge: Knowledge) ->
         aspects = _joined([ASPECTS[aspect.upper()].lower() for aspect in knowledge.aspects])
         terms = f"Gene Ontology terms for {aspects} ({_GO_PAPERS}; {enrichment.release})"
     background = "proteins of a supplied list"
-    if isinstance(knowledge.background, str):
+    if knowledge.measured:
+        background = "measured proteins"
+    elif isinstance(knowledge.background, str):
         backgrounds = {"network": "proteins of the dataset", "genome": enrichment.background_name}
         background = backgrounds[knowledge.background]
     yield (

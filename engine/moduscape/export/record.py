@@ -112,8 +112,7 @@ def method_facts(run: Run) -> _Facts:
 
 def _evidence(findings: Findings) -> _Facts:
     if significance := findings.significance:
-        reruns = f"{significance.reruns} reruns on rewired networks"
-        yield "Clusters' q", reruns if significance.basis == "reruns" else "a conservative bound"
+        yield "Clusters' q", significance.source
     if findings.stability:
         yield "Stability", f"{findings.stability.repeats} reruns without a tenth of the edges"
     if findings.reference:

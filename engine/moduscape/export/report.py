@@ -102,11 +102,7 @@ def _fates(run: Run) -> list[tuple[str, pd.DataFrame]]:
 def _caveats(findings: Findings) -> list[str]:
     caveats = []
     if findings.significance:
-        caveats.append(
-            "A small q says that a cluster is denser than its members' numbers of partners "
-            "explain. It does not show that the cluster is a real complex, that its edges are "
-            "true, or that a list of proteins is special."
-        )
+        caveats.append(findings.significance.meaning)
     if findings.enrichment:
         caveats.append(
             "A cluster's name is one of its enriched terms or its best connected members, and "

@@ -17,6 +17,7 @@ from moduscape.analysis.scores.complex_scores import Reference
 from moduscape.analysis.stored_knowledge import StoredAnnotations, StoredKnowledge
 from moduscape.core import details, evidence
 from moduscape.core.arrays import Sparse, row_sizes
+from moduscape.core.circles import Circles
 from moduscape.core.clustering import Clustering
 from moduscape.core.dataset import Dataset, Origin
 from moduscape.core.experiment import Experiment
@@ -40,6 +41,13 @@ _AXES: dict[type, dict[str, str]] = {
     },
     Hits: dict.fromkeys(("names", "statuses", "nodes", "remarks"), "hits")
     | {"values": "each hits"},
+    Circles: {
+        "names": "hits",
+        "hits": "circles hits",
+        "sizes": "circles",
+        "rates": "circles",
+        "random_best": "lists",
+    },
     Experiment: dict.fromkeys(("is_hit", "measured", "ratios", "p"), "comparisons names")
     | {"comparisons": "comparisons", "scores": "each comparisons names"},
     StoredExperiment: {"names": "clusters"},
@@ -167,6 +175,10 @@ def _is_consistent(part: Any) -> bool:
             return 0 < part.max_q <= 1 and 0 < len(names) == len(set(names))
         case Clustering(membership=groups) | Reference(membership=groups):
             return _is_incidence(groups) and bool(row_sizes(groups).all())
+        case Circles(sizes=sizes, rates=rates):
+            are_counts = sizes.dtype.kind == "i" and (row_sizes(part.hits) <= sizes).all()
+            are_rates = ((rates >= 0) & (rates <= 1)).all()
+            return bool(_is_incidence(part.hits) and are_counts and are_rates)
         case Origin(options=options):
             return not any(hasattr(value, "shape") for value in options.values())
         case details.Curves(planned_epochs=epochs):

@@ -12,6 +12,7 @@ from moduscape.core.dataset import Dataset
 from moduscape.core.evidence import Significance
 from moduscape.core.method import Method
 from moduscape.core.settings import Settings
+from moduscape.studies.list_chance import against_random_lists
 from moduscape.studies.reruns import require_network, rerun
 
 _LARGE_NETWORK_EDGES = 20_000
@@ -32,9 +33,11 @@ def significance(
     *,
     reruns: bool,
 ) -> Significance:
-    """A q for each cluster: from reruns on rewired networks, or from a conservative bound."""
+    """A q for each cluster: from random lists if it can be, else from reruns or from a bound."""
     require_network(dataset, "Comparing clusters with chance")
     context.progress("Comparing the clusters with chance")
+    if dataset.circles:
+        return against_random_lists(dataset.circles, dataset.nodes, clustering.membership)
     scores = density_scores(dataset.network, clustering.membership)
     bound = chance_bound(dataset.network, clustering.membership, scores)
     if not reruns or not clustering.count:

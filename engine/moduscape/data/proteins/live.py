@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import InputError
+from moduscape.data.datasets import with_origin
 from moduscape.data.messages import listed
 from moduscape.data.names.gene_index import GeneIndex, plain_name
 from moduscape.data.names.genes import genes_if_bundled
@@ -15,7 +16,14 @@ from moduscape.data.networks import network_of
 from moduscape.data.progress import part_of
 from moduscape.data.proteins.lists import ProteinList
 from moduscape.data.proteins.matching import Meaning, members_of, unmapped
-from moduscape.data.proteins.networks import one_protein, require_mapped, with_hits
+from moduscape.data.proteins.networks import (
+    NO_RANDOM_LISTS,
+    measured_names,
+    one_protein,
+    require_mapped,
+    with_hits,
+    with_measured,
+)
 from moduscape.data.services import string
 from moduscape.data.services.string import Protein
 
@@ -28,6 +36,7 @@ def string_network(
     organism: Organism | str | int,
     min_score: float = 0.4,
     physical: bool = False,
+    measured: ProteinList | None = None,
 ) -> Dataset:
     """The hits and the edges among them. `organism` may be any taxon that STRING has."""
     taxon = string.string_taxon(organism)
@@ -37,7 +46,14 @@ def string_network(
             f"STRING knows none of the names ({listed(proteins.names, 3)}) "
             f"in {string.taxon_title(taxon)}."
         )
-    return with_hits(network, proteins, meanings)
+    background = measured_names(context, measured, network, network.nodes)
+    note = (
+        f"Live STRING sends only the edges among the hits, {NO_RANDOM_LISTS} "
+        "To test the list, use the organism's whole STRING network."
+    )
+    return with_origin(
+        with_measured(with_hits(network, proteins, meanings), background), notes=[note]
+    )
 
 
 def string_neighbourhood(

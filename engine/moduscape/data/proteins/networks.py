@@ -25,13 +25,24 @@ from moduscape.data.proteins.matching import (
     genes_of,
     organism_of,
 )
+from moduscape.data.proteins.random_lists import unusual_circles
 from moduscape.data.proteins.values import values_by_node
 
+NO_RANDOM_LISTS = (
+    "so q cannot compare it with random lists. It says only that a cluster is dense, "
+    "which clusters of random proteins can be too."
+)
 _NAMES_AT_ONCE = 2000
+# A list with this share of a network's proteins is that network, not a choice from it.
+_WHOLE_NETWORK = 0.9
 
 
 def network_from_list(
-    context: Context, proteins: ProteinList, base: Dataset, linkers: bool = False
+    context: Context,
+    proteins: ProteinList,
+    base: Dataset,
+    linkers: bool = False,
+    measured: ProteinList | None = None,
 ) -> Dataset:
     """The hits and the edges among them. A hit that maps stays, even if `base` lacks it."""
     meanings = _meanings(context, proteins, base)
@@ -46,6 +57,13 @@ def network_from_list(
             f"is in {base.name} ({listed(base.nodes, 3)})."
         )
     kept = np.array(sorted({base.positions[node] for node in hits if node in base.positions}), int)
+    background = measured_names(context, measured, base, hits)
+    circles = None
+    if len(kept) < _WHOLE_NETWORK * base.size:
+        among = [base.positions[name] for name in background if name in base.positions]
+        circles = unusual_circles(context, base, kept, np.array(among, int) if background else None)
+    else:
+        notes.append(f"The list is nearly all of {base.name}, {NO_RANDOM_LISTS}")
     if linkers:
         context.progress("Choosing linkers", 0.8)
         added = choose_linkers(base.network, kept) if len(kept) else []
@@ -53,7 +71,30 @@ def network_from_list(
         notes.append(f"Linkers, which are not hits ({len(added):,}): {names}.")
         kept = np.append(kept, np.array(added, int))
     network = _cut(base, kept, hits, f"{proteins.origin.source} in {base.name}")
-    return with_origin(with_hits(network, proteins, meanings, linkers=linkers), notes=notes)
+    network = with_hits(replace(network, circles=circles), proteins, meanings, linkers=linkers)
+    return with_origin(with_measured(network, background), notes=notes)
+
+
+def measured_names(
+    context: Context, measured: ProteinList | None, base: Dataset, hits: Iterable[str]
+) -> tuple[str, ...]:
+    """Each once, by its node's or gene's name if it has one. A hit was measured too."""
+    if measured is None:
+        return ()
+    meanings = _meanings(context, measured, base)
+    if not any(meaning.node for meaning in meanings):
+        raise InputError(
+            f"None of the background's names ({listed(measured.names, 3)}) is in {base.name}."
+        )
+    pairs = zip(meanings, measured.names, strict=True)
+    return tuple(sorted({*hits, *(meaning.node or name for meaning, name in pairs)}))
+
+
+def with_measured(network: Dataset, names: tuple[str, ...]) -> Dataset:
+    if not names or network.hits is None:
+        return network
+    note = f"The background is the {len(names):,} proteins that were measured."
+    return with_origin(replace(network, hits=replace(network.hits, measured=names)), notes=[note])
 
 
 def neighbourhood(context: Context, protein: str, size: int, base: Dataset) -> Dataset:

@@ -16,12 +16,7 @@ from moduscape.ui.widgets.controls import button
 from moduscape.ui.widgets.jobs import watch
 from moduscape.ui.widgets.text import literal
 
-Q_HELP = (
-    "q estimates how many clusters this good would turn up by chance in a network where every "
-    "protein keeps its number of partners. It does not test whether a cluster is a real complex, "
-    "whether its edges are true, or whether your list of proteins is special: random proteins "
-    "from a real network also form significant clusters."
-)
+Q_HELP = "How often chance gives a cluster this good. The Cluster page says what was compared."
 
 
 def show_headline(run: Run, findings: Findings) -> None:
@@ -57,7 +52,13 @@ def show_headline(run: Run, findings: Findings) -> None:
             f"on {literal(run.clustering.device.replace('cpu', 'the CPU'))}",
         ),
     ]
-    helps = [Q_HELP if findings.greys_by_q else None, None, None, "Cached stages are not repeated."]
+    meaning = findings.significance and findings.significance.meaning
+    helps = [
+        meaning if findings.greys_by_q else None,
+        None,
+        None,
+        "Cached stages are not repeated.",
+    ]
     for column, row, explanation in zip(st.columns(len(rows)), rows, helps, strict=True):
         column.metric(*row, help=explanation, **plain)  # type: ignore[arg-type]
     with st.container(gap="xsmall"):
@@ -72,12 +73,10 @@ def show_evidence(result: Result) -> None:
     significance, stability = findings.significance, findings.stability
     if significance is None or not findings.clustering.count:
         return
-    basis = (
-        f"from {significance.reruns} reruns on rewired networks"
-        if significance.basis == "reruns"
-        else "from a conservative bound, which is hard on large clusters"
-    )
-    with st.card("Could it be chance?", help=Q_HELP, height="content"):
+    basis = f"from {significance.source}"
+    if significance.basis == "bound":
+        basis += ", which is hard on large clusters"
+    with st.card("Could it be chance?", help=significance.meaning, height="content"):
         passed = int(significance.significant.sum())
         st.markdown(f"{passed:,} of {len(significance.q):,} clusters reach q ≤ {MAX_Q}, {basis}.")
         if not findings.greys_by_q:

@@ -96,6 +96,8 @@ def choose_list(scene: Scene) -> None:
         elif not proteins:
             about = "An invented pull-down: the proteins are real, and the numbers are not."
             button("Try an example", use_example, help=about, size="small", key="example-hits")
+        label = "Optional: all the proteins that you measured, if the table lacks them"
+        file_control(label, "measured_file", form.recipe.background, form.editor("background"))
         if _choose_network(form) != LIVE_STRING:
             label = "Add linker proteins that join the hits"
             control(st.toggle, label, form.recipe.linkers, form.editor("linkers"), key="linkers")

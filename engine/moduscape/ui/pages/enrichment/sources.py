@@ -105,6 +105,8 @@ def _choose_background(scene: Scene) -> None:
     chosen, annotations = scene.choices.knowledge.background, scene.knowledge.annotations
     file = chosen if isinstance(chosen, KeptFile) else None
     offered: dict[Any, tuple[str, str]] = dict(_BACKGROUNDS)
+    if scene.dataset.hits and scene.dataset.hits.measured:
+        offered["network"] = ("All that you measured", _OF_A_LIST)
     if annotations and not (annotations.aspects.any() or annotations.genes.dictionary):
         offered["genome"] = (
             "All genes of the gene sets",

@@ -13,7 +13,6 @@ from moduscape.core.evidence import MAX_Q
 from moduscape.core.words import counted
 from moduscape.plots.enrichment import term_bars
 from moduscape.plots.network import MOST_DRAWN_NODES, cluster_network, partner_network
-from moduscape.ui.pages.cluster.headline import Q_HELP
 from moduscape.ui.state.scene import Result
 from moduscape.ui.state.selection import Selection
 from moduscape.ui.widgets.controls import button
@@ -49,7 +48,10 @@ def _show_cluster(result: Result, focus: Selection, cluster: int, by_value: str 
     findings = result.findings
     row, members = findings.cluster_table.iloc[cluster], findings.members(cluster)
     st.header(literal(row["name"]), anchor=False)
-    st.markdown(_badges(findings, cluster), help=Q_HELP if "q" in row else None)
+    st.markdown(
+        _badges(findings, cluster),
+        help=findings.significance.meaning if findings.significance else None,
+    )
     with st.container(gap="xsmall"):
         if findings.reference and "new" in members:
             new = members["symbol"][members["new"]].tolist()
@@ -97,7 +99,9 @@ def _badges(findings: Findings, cluster: int) -> str:
     if "stability" in row:
         badges.append(f":gray-badge[stability {row['stability']:.0%}]")
     if "q" in row and findings.greys_by_q:
-        verdict = "green-badge[denser than" if row["q"] <= MAX_Q else "orange-badge[could be"
+        of_a_list = findings.significance and findings.significance.tests_the_list
+        beyond = "more hits than by" if of_a_list else "denser than"
+        verdict = f"green-badge[{beyond}" if row["q"] <= MAX_Q else "orange-badge[could be"
         q = f"= {row['q']:.2g}" if row["q"] >= _SMALLEST_SHOWN_Q else f"< {_SMALLEST_SHOWN_Q:g}"
         badges.append(f":{verdict} chance, q {q}]")
     return " ".join(badges)
