@@ -5,8 +5,8 @@ naming_verdicts.tsv are model-labelled, by this rubric, which was fixed before a
 They are of the words alone: genes that a name adds in brackets earn nothing.
 
 right  The name, or one of two that are joined, is that of the complex, of a family of which it is a
-       variant, of an assembly of which it is a recognised part, or of a recognised part of it. Or it
-       is the specific activity, process or pathway that the complex is chiefly known for.
+       variant, of an assembly of which it is a recognised part, or of a recognised part of it. Or
+       it is the specific activity, process or pathway that the complex is chiefly known for.
 vague  It is true of the complex, but as true of many unrelated ones, or it is a side role.
 wrong  It names another complex, or a process that this one is not known for, and so would mislead.
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 WHOLE_STRING, LIVE_STRING = "string", "string-live"
 STRING_MIN_SCORE = 0.4
+_FAILING_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -105,8 +106,8 @@ def _read_measured(recipe: Recipe[Any], hits: ProteinList) -> ProteinList | None
     if isinstance(table, str):
         table = Upload(hits.origin.source, table.encode(errors="replace"))
     rows = read_measured(table, replace(recipe.hits, cutoffs=(), bait=None, values=()))
-    # A table in which most proteins pass was filtered before, and no longer shows what was seen.
-    return rows if len(set(rows.names)) >= 2 * len(set(hits.names)) else None
+    # A table in which only a few rows fail was filtered before, and no longer shows what was seen.
+    return rows if len(rows) - len(hits) >= min(len(hits), _FAILING_ROWS) else None
 
 
 def _resolved(context: Context, source: Any) -> Any:
