@@ -33,6 +33,7 @@ class Enrichment:
     """`table` has a row for each significant term of each cluster, the best first.
 
     mapped: how many of the nodes name one gene of the annotations.
+    in_aspects: which terms are of the chosen aspects, whatever their size.
     """
 
     table: pd.DataFrame
@@ -41,6 +42,7 @@ class Enrichment:
     background_name: str
     mapped: int
     caption: str
+    in_aspects: Array
 
     @property
     def release(self) -> str:
@@ -75,7 +77,8 @@ def enrich(
     background_size = int(in_background.sum())
     term_sizes = annotations.matrix @ in_background[: len(annotations.genes)]
     testable = (term_sizes >= SMALLEST_TERM) & (term_sizes <= LARGEST_TERM)
-    [tested] = np.nonzero(testable & _in_aspects(annotations, aspects))
+    in_aspects = _in_aspects(annotations, aspects)
+    [tested] = np.nonzero(testable & in_aspects)
 
     seat_clusters, seat_nodes = _seats(membership, genes, in_background)
     terms_by_gene = annotations.matrix[tested].T.tocsr()
@@ -123,7 +126,8 @@ def enrich(
         + (f", and {outside:,} outside the background were left out." if outside else ".")
         + _ambiguities(annotations, np.array(nodes, object)[genes >= len(annotations.genes)])
     )
-    return Enrichment(table, annotations, background_size, background_name, mapped, caption)
+    about = background_size, background_name, mapped, caption
+    return Enrichment(table, annotations, *about, in_aspects)
 
 
 def _ambiguities(annotations: Annotations, unmatched: Array) -> str:
