@@ -9,49 +9,60 @@ from moduscape.core.arrays import Array
 from moduscape.core.errors import InputError, SettingsError
 from moduscape.data.columns.contents import numbers_in
 from moduscape.data.columns.names import bait_column, flagged_rows
-from moduscape.data.columns.statistics import comparisons
+from moduscape.data.columns.statistics import Comparison, Statistic, comparisons
 from moduscape.data.messages import listed
 from moduscape.data.parsing.tables import Table
 from moduscape.data.parsing.titles import STATISTICS, Idea, read_title
 from moduscape.data.proteins.hit_options import Cutoff, HitOptions
 
-_LEVEL = 0.05
+LEVEL = 0.05
 _OR = " or "
 _SCORES = ((Idea.SAINT, 0.8), (Idea.MIST, 0.75))
 
 
 def default_cutoffs(table: Table) -> tuple[Cutoff, ...]:
-    """The customary one. Of several comparisons, a row may be a hit in any, as of several baits."""
-    found, names = comparisons(table), table.names
-    if adjusted := [each.adjusted_p for each in found if each.adjusted_p]:
-        scale, log = adjusted[0].scale, round(math.log10(_LEVEL), 3)
-        titles = _OR.join(names[p.column] for p in adjusted if p.scale == scale)
-        limit = {"plain": _LEVEL, "log": log, "-log": -log, "percent": 100 * _LEVEL}[scale]
-        return (Cutoff(titles, ">=" if scale == "-log" else "<=", limit),)
-    for idea, least in _SCORES:
-        # SAINT's own verdict is its score, and the averages only stand in.
-        scores = sorted(
-            table.titled(idea),
-            key=lambda i: ("score" not in names[i].lower(), table.titles[i].rest),
-        )
-        if scores := [i for i in scores if table.is_numeric(i)]:
-            return (Cutoff(names[scores[0]], ">=", least),)
-    if verdicts := [each.significant for each in found if each.significant]:
-        return (Cutoff(_OR.join(names[verdict.column] for verdict in verdicts), ">=", 1),)
+    """Of several comparisons, a row may be a hit in any, as of several baits."""
+    if cutoff := customary_cutoff(table, comparisons(table)):
+        return (cutoff,)
     peptides = table.find("Razor + unique peptides", "N: Razor + unique peptides")
-    return () if peptides is None else (Cutoff(names[peptides], ">=", 2),)
+    return () if peptides is None else (Cutoff(table.names[peptides], ">=", 2),)
+
+
+def customary_cutoff(table: Table, found: list[Comparison]) -> Cutoff | None:
+    """On the adjusted p-values of these comparisons, or else their scores, or their verdicts."""
+    if adjusted := [each.adjusted_p for each in found if each.adjusted_p]:
+        return _significance(table, adjusted)
+    for idea, least in _SCORES:
+        scores = [each.score.column for each in found if each.score]
+        if scores := [column for column in scores if table.titles[column].has(idea)]:
+            # Beside a score of the whole table, the others are its variants.
+            plain = [column for column in scores if not table.titles[column].subject]
+            return Cutoff(_any_of(table, plain or scores), ">=", least)
+    verdicts = [each.significant.column for each in found if each.significant]
+    return Cutoff(_any_of(table, verdicts), ">=", 1) if verdicts else None
+
+
+def _significance(table: Table, tests: list[Statistic]) -> Cutoff:
+    scale, log = tests[0].scale, round(math.log10(LEVEL), 3)
+    titles = _any_of(table, [p.column for p in tests if p.scale == scale])
+    limit = {"plain": LEVEL, "log": log, "-log": -log, "percent": 100 * LEVEL}[scale]
+    return Cutoff(titles, ">=" if scale == "-log" else "<=", limit)
 
 
 def with_titles(table: Table, cutoffs: tuple[Cutoff, ...]) -> tuple[Cutoff, ...]:
     """Each with its column's own title."""
-    titles = (_OR.join(table.names[i] for i in columns_of(table, cutoff)) for cutoff in cutoffs)
+    titles = (_any_of(table, columns_of(table, cutoff)) for cutoff in cutoffs)
     return tuple(replace(c, column=title) for c, title in zip(cutoffs, titles, strict=True))
 
 
 def columns_of(table: Table, cutoff: Cutoff) -> list[int]:
     """Of several, as in "A or B <= 0.05", a row must pass in one."""
+    return [_meant(table, title) for title in titles_in(table, cutoff)]
+
+
+def titles_in(table: Table, cutoff: Cutoff) -> list[str]:
     titles = [cutoff.column] if cutoff.column in table.names else cutoff.column.split(_OR)
-    return [_meant(table, title.strip()) for title in titles]
+    return [title.strip() for title in titles]
 
 
 def rows_left_out(table: Table, options: HitOptions) -> dict[str, Array]:
@@ -73,6 +84,10 @@ def rows_left_out(table: Table, options: HitOptions) -> dict[str, Array]:
 def baits_in(table: Table) -> tuple[str, ...]:
     column = bait_column(table)
     return () if column is None else tuple(dict.fromkeys(filter(None, table.texts(column))))
+
+
+def _any_of(table: Table, columns: list[int]) -> str:
+    return _OR.join(table.names[column] for column in columns)
 
 
 def _meant(table: Table, wanted: str) -> int:

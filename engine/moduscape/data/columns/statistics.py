@@ -10,7 +10,14 @@ import numpy as np
 from moduscape.core.arrays import Array
 from moduscape.data.columns.contents import marks_in, numbers_in, text_columns
 from moduscape.data.parsing.tables import Table, once_a_table
-from moduscape.data.parsing.titles import Idea, title_key
+from moduscape.data.parsing.titles import (
+    EFFECT,
+    PREY_SCORES,
+    TEST_STATISTIC,
+    Idea,
+    subject_beside,
+    title_key,
+)
 
 _NO_RESULT = Idea.COUNT | Idea.SPREAD | Idea.ROW | Idea.ID
 _MAX_STATISTICS = 1000
@@ -30,6 +37,8 @@ class Comparison:
     """name: as the titles have it, or "" where they name none.
 
     significant: a column of the tool's own verdicts.
+    score: a prey's, which is higher the surer it is.
+    statistic: a t or a z, which has the sign of the change.
     """
 
     name: str
@@ -37,11 +46,17 @@ class Comparison:
     p: Statistic | None = None
     adjusted_p: Statistic | None = None
     significant: Statistic | None = None
+    score: Statistic | None = None
+    statistic: Statistic | None = None
+
+    @property
+    def roles(self) -> dict[str, Statistic]:
+        """Those that it has, by field."""
+        return {role: value for role, value in vars(self).items() if isinstance(value, Statistic)}
 
     @property
     def columns(self) -> list[int]:
-        found = (self.ratio, self.p, self.adjusted_p, self.significant)
-        return [statistic.column for statistic in found if statistic]
+        return [statistic.column for statistic in self.roles.values()]
 
 
 @once_a_table
@@ -50,9 +65,8 @@ def comparisons(table: Table) -> list[Comparison]:
     found: dict[tuple[str, int], Comparison] = {}
     # Under a row of group names, the same titles recur for each comparison.
     repeats: Counter[str] = Counter()
-    columns = table.titled(Idea.P | Idea.RATIO | Idea.SIGNIFICANT)[:_MAX_STATISTICS]
-    # Beside a false discovery rate, a stricter adjustment is the second choice.
-    for column in sorted(columns, key=lambda i: bool(_FAMILY_WISE.search(table.names[i]))):
+    columns = table.titled(Idea.P | Idea.RATIO | Idea.SIGNIFICANT | PREY_SCORES)[:_MAX_STATISTICS]
+    for column in sorted(columns, key=lambda i: _is_second_choice(table, i)):
         if (role := _role(table, column)) is None:
             continue
         (field, statistic), name = role, table.titles[column].subject
@@ -61,7 +75,25 @@ def comparisons(table: Table) -> list[Comparison]:
         comparison = found.get(key := (title_key(name), repeats[written]), Comparison(name))
         if getattr(comparison, field) is None:
             found[key] = replace(comparison, **{field: statistic})  # type: ignore[arg-type]
-    return list(found.values())
+    ordered = sorted(found.values(), key=lambda each: min(each.columns))
+    return _with_stand_ins(table, ordered)
+
+
+def ratio_in(table: Table, column: int) -> Statistic:
+    is_log = table.titles[column].has(Idea.LOG) or (numbers_in(table, column) < 0).any()
+    return Statistic(column, "log" if is_log else "plain")
+
+
+def p_in(table: Table, column: int) -> Statistic | None:
+    """None if the numbers cannot be p-values."""
+    numbers = numbers_in(table, column)
+    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+    # In log2FC_padj the logarithm is the ratio's.
+    if table.titles[column].has(Idea.LOG, but=Idea.RATIO):
+        return Statistic(column, "-log" if low >= 0 else "log") if low >= 0 or high <= 0 else None
+    if low >= 0 and high <= 100 and _is_percentage(table, column):
+        return Statistic(column, "percent")
+    return Statistic(column) if 0 <= low <= high <= 1 else None
 
 
 def comparison_column(table: Table) -> int | None:
@@ -84,22 +116,54 @@ def _role(table: Table, column: int) -> tuple[str, Statistic] | None:
     if title.has(Idea.SIGNIFICANT) and marks_in(table, column) is not None:
         return "significant", Statistic(column)
     numbers = numbers_in(table, column)
-    if (title.has(_NO_RESULT) and not title.has(Idea.P)) or np.isnan(numbers).all():
+    if np.isnan(numbers).all():
         return None
-    low, high = np.nanmin(numbers), np.nanmax(numbers)
-    if title.has(Idea.P) and not _is_of_identification(table, column):
-        field = "adjusted_p" if title.has(Idea.ADJUSTED) else "p"
-        # In log2FC_padj the logarithm is the ratio's.
-        if title.has(Idea.LOG, but=Idea.RATIO):
-            if low >= 0 or high <= 0:
-                return field, Statistic(column, "-log" if low >= 0 else "log")
-        elif low >= 0 and high <= 100 and _is_percentage(table, column):
-            return field, Statistic(column, "percent")
-        elif 0 <= low <= high <= 1:
-            return field, Statistic(column)
-    if title.has(Idea.RATIO, but=Idea.ADJUSTED):
-        return "ratio", Statistic(column, "log" if title.has(Idea.LOG) or low < 0 else "plain")
-    return None
+    if title.has(PREY_SCORES, but=Idea.P | Idea.RATIO):
+        return "score", Statistic(column)
+    if title.has(_NO_RESULT, but=Idea.P) and not _has_p(table, title.subject):
+        return None
+    if (
+        title.has(Idea.P)
+        and not _is_of_identification(table, column)
+        and (p := p_in(table, column))
+    ):
+        return "adjusted_p" if title.has(Idea.ADJUSTED) else "p", p
+    return ("ratio", ratio_in(table, column)) if title.has(Idea.RATIO, but=Idea.ADJUSTED) else None
+
+
+def _has_p(table: Table, subject: str) -> bool:
+    """So E in logFC_E is a comparison's name, and no error."""
+    return any(table.titles[column].subject == subject for column in table.titled(Idea.P))
+
+
+def _is_second_choice(table: Table, column: int) -> bool:
+    """A stricter adjustment beside a false discovery rate, and averages beside SAINT's score."""
+    title, name = table.titles[column], table.names[column]
+    if title.has(PREY_SCORES):
+        return not title.has(Idea.SAINT) or "score" not in name.lower()
+    return bool(_FAMILY_WISE.search(name))
+
+
+def _with_stand_ins(table: Table, found: list[Comparison]) -> list[Comparison]:
+    """A model's coefficient stands in for a missing ratio, and a t or a z for either."""
+    if found and all(each.ratio and each.p for each in found):
+        return found
+
+    def by_subject(words: str) -> dict[str, Statistic]:
+        titles = enumerate((table.heading or ())[:_MAX_STATISTICS])
+        subjects = {i: s for i, title in titles if (s := subject_beside(title, words)) is not None}
+        signed = (i for i in subjects if table.is_numeric(i) and (numbers_in(table, i) < 0).any())
+        return {title_key(subjects[i]): Statistic(i, "log") for i in signed}
+
+    effects, statistics = by_subject(EFFECT), by_subject(TEST_STATISTIC)
+    return [
+        replace(
+            each,
+            ratio=each.ratio or effects.get(title_key(each.name)),
+            statistic=statistics.get(title_key(each.name)),
+        )
+        for each in found
+    ]
 
 
 def _is_percentage(table: Table, column: int) -> bool:

@@ -1,4 +1,4 @@
-"""One sheet of an Excel or OpenDocument workbook, as rows of text."""
+"""The sheets of an Excel or OpenDocument workbook, as rows of text."""
 
 import io
 from collections.abc import Iterator
@@ -15,8 +15,10 @@ from moduscape.data.progress import report
 _REPORTED_ROWS = 50_000
 
 
-def read_sheet(file: Upload, wanted: str | None) -> tuple[Rows, str, tuple[str, ...]]:
-    """The rows, the sheet's name and all names. By default, the longest sheet with columns."""
+def sheet_rows(
+    file: Upload, wanted: str | None, every: bool
+) -> tuple[dict[str, Rows], tuple[str, ...]]:
+    """The rows by sheet, and all sheets' names. Unless `every`, the longest one with columns."""
     try:
         sizes = list(checked_sizes(file))
         # Looking for merged cells takes over half as long again, and most files have none.
@@ -26,20 +28,26 @@ def read_sheet(file: Upload, wanted: str | None) -> tuple[Rows, str, tuple[str, 
         names = tuple(book.sheet_names)
         candidates = _visible_sheets(book) if wanted is None else [_find(wanted, names, file.name)]
         sheets = (book.get_sheet_by_name(name, load_merged_cells=has_merges) for name in candidates)
-        sheet = max(sheets, key=lambda sheet: (sheet.width > 1, sheet.height))
-        top, left = sheet.start or (0, 0)
-        report("Reading the sheet")
-        values = sheet.to_python()
-        for (first, column), (last, _) in sheet.merged_cell_ranges if has_merges else ():
-            _fill_down(values, first - top, last - top, column - left)
-    except ModuscapeError, Cancelled, KeyboardInterrupt:
+        longest_first = sorted(sheets, key=lambda sheet: (sheet.width <= 1, -sheet.height))
+        chosen = longest_first if every else [longest_first[0]]
+        found = {sheet.name: _rows_in(sheet, has_merges) for sheet in chosen}
+    except ModuscapeError, Cancelled, KeyboardInterrupt, MemoryError:
         raise
     except BaseException:  # A Rust panic is no Exception.
         raise InputError(
             f"{file.name} cannot be read as a spreadsheet: it is damaged, "
             "has a password or is another kind of document."
         ) from None
-    return rows_of(enumerate(_texts(values), top + 1)), sheet.name, names
+    return {name: found[name] for name in names if name in found}, names
+
+
+def _rows_in(sheet: calamine.CalamineSheet, has_merges: bool) -> Rows:
+    top, left = sheet.start or (0, 0)
+    report("Reading the sheet")
+    values = sheet.to_python()
+    for (first, column), (last, _) in (sheet.merged_cell_ranges or ()) if has_merges else ():
+        _fill_down(values, first - top, last - top, column - left)
+    return rows_of(enumerate(_texts(values), top + 1))
 
 
 def _texts(values: list[list[Any]]) -> Iterator[list[str]]:

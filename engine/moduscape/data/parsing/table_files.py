@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from moduscape.core.arrays import Array
 from moduscape.core.errors import InputError
-from moduscape.data.files import Source, is_workbook, read_text, unpack
+from moduscape.data.files import Source, Upload, is_workbook, read_text, unpack
 from moduscape.data.options import DecimalMark
 from moduscape.data.parsing.delimited import are_comments, lines_with_quoted_hash, split_rows
 from moduscape.data.parsing.heading import find_start
@@ -34,11 +34,14 @@ def read_table(
     file = unpack(source)
     if not is_workbook(file):
         return table_of_text(source.name, read_text(file), heading=heading, decimal=decimal)
-    from moduscape.data.parsing.spreadsheets import read_sheet
+    return _sheets(Upload(source.name, file.content), sheet, heading, decimal, every=False)[0]
 
-    rows, sheet, sheets = read_sheet(file, sheet)
-    table = Table(source.name, rows, sheet=sheet, sheets=sheets, decimal=decimal)
-    return _without_asides(_below_titles(table, heading), np.zeros(0, int))
+
+def read_sheets(
+    workbook: Upload, *, heading: bool | None = None, decimal: DecimalMark | None = None
+) -> list[Table]:
+    """Every visible sheet that has a table."""
+    return _sheets(workbook, None, heading, decimal, every=True)
 
 
 def table_of_text(
@@ -49,17 +52,37 @@ def table_of_text(
     return _without_asides(_below_titles(table, heading), lines_with_quoted_hash(text, separator))
 
 
+def _sheets(
+    file: Upload, wanted: str | None, heading: bool | None, decimal: DecimalMark | None, every: bool
+) -> list[Table]:
+    from moduscape.data.parsing.spreadsheets import sheet_rows
+
+    found, sheets = sheet_rows(file, wanted, every)
+    tables, problems = [], []
+    for sheet, rows in found.items():
+        table = Table(file.name, rows, sheet=sheet, sheets=sheets, decimal=decimal)
+        try:
+            tables.append(_without_asides(_below_titles(table, heading), np.zeros(0, int)))
+        except InputError as problem:
+            problems.append(problem)
+    if not tables:
+        raise problems[0]
+    return tables
+
+
 def _below_titles(table: Table, heading: bool | None) -> Table:
     rows = table.rows
     if not len(rows):
         raise InputError(f"{table.source} is empty.")
     top = rows.between(0, _TOP_ROWS)
     top = top.between(0, 5 + int(np.searchsorted(np.cumsum(top.widths), _TOP_CELLS)))
-    count, titles = find_start(top.lists(), top.lines.tolist(), heading)
+    cells = top.lists()
+    count, titles = find_start(cells, top.lines.tolist(), heading)
     return replace(
         table,
         rows=rows.between(count + (titles is not None)),
         heading=None if titles is None else tuple(titles),
+        above=tuple(cells[count - 1]) if count else (),
         skipped=table.dropped("title or comment above the table", np.ones(count, bool)),
     )
 

@@ -40,6 +40,7 @@ class Table:
     """Cells are trimmed text, "" where empty. Columns and rows count from 0.
 
     heading: the titles as written, without a leading #, or None.
+    above: the row above the heading, which may name groups of columns.
     skipped: the titles, comments and the like, which are not among the rows.
     separator: "" for a spreadsheet or a frame.
     unit: what `lines` counts, for messages.
@@ -54,6 +55,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     decimal: DecimalMark | None = None
     unit: str = "line"
+    above: tuple[str, ...] = ()
     _columns: dict[int, Cells] = field(default_factory=dict, init=False, repr=False)
     _findings: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 

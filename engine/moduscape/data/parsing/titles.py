@@ -47,6 +47,7 @@ class Idea(Flag):
     TEST = auto()
     SAINT = auto()
     MIST = auto()
+    COMPPASS = auto()
     # Other numbers.
     WEIGHT = auto()
     SCORE = auto()
@@ -67,6 +68,7 @@ class Idea(Flag):
 NO_IDEA = Idea(0)
 NAMES = Idea.SYMBOL | Idea.ACCESSION | Idea.PROTEIN | Idea.NODE | Idea.NAME | Idea.ID
 STATISTICS = Idea.P | Idea.ADJUSTED | Idea.RATIO | Idea.LOG | Idea.SIGNIFICANT | Idea.TEST
+PREY_SCORES = Idea.SAINT | Idea.MIST | Idea.COMPPASS
 FLAGS = Idea.DECOY | Idea.CONTAMINANT | Idea.BY_SITE
 
 _VALUE, _MINUS = "val(ue)?s?", "((neg(ative)?|minus|m|n) )?"
@@ -113,11 +115,12 @@ _VOCABULARY = {
     Idea.SIGNIFICANT: "significan(t|ce)|sig(nif)?",
     Idea.TEST: "(student s|students?|welch s|welch)|(t )?test|anova|wald|moderated|avg|average"
     "|mean",
-    Idea.SAINT | Idea.SCORE: "saint score|(avg|max) p",
-    Idea.MIST | Idea.SCORE: "mist",
+    Idea.SAINT | Idea.SCORE: "saint (score|prob(ability)?)|(avg|max) p",
+    Idea.MIST | Idea.SCORE: "mist( score)?",
+    Idea.COMPPASS | Idea.SCORE: "(score |comp pass )?n?wd( score)?",
     Idea.WEIGHT: "weights?",
     Idea.SCORE: "w|(mi)?scores?|conf(idence)?|prob(ability)?|pint|p interaction|posterior|strength"
-    "|similarity|cor(r|relation)?|pcc|rho|n?wd|likelihood|lls|reliability|affinity",
+    "|similarity|cor(r|relation)?|pcc|rho|likelihood|lls|reliability|affinity",
     Idea.INTENSITY: "intensit(y|ies)|lfq|ibaq|abundances?|(avg )?spec|spectral",
     Idea.PEPTIDES: "peptides?|razor|psms?",
     Idea.IDENTIFICATION: "[efgp]g|global|lib|exp|translated|precursors?",
@@ -130,6 +133,15 @@ _VOCABULARY = {
     Idea.CONTAMINANT: "contaminants?",
     Idea.BY_SITE: "identified by site",
 }
+# These are also parts of names, as in TGF beta and T cells, so they count only when asked for.
+EFFECT = "coef(ficient)?|estimate|beta|effect( size)?"
+TEST_STATISTIC = "((moderated|wald|test) )?([tz]( (stat(istic)?|score|value))?|stat(istic)?)|norm z"
+CONDITION = (
+    "conditions?|treatments?|experiments?|time( point)?|day|dose|drug|compound|genotype|tissue"
+    "|cell (type|line)|perturbation|screen"
+)
+# A test in one direction.
+FALL, RISE = "neg(ative)?|low|depletion|synth", "pos(itive)?|high|enrichment|supp"
 _IDEAS = list(_VOCABULARY)
 _PHRASE = re.compile(
     "|".join(
@@ -140,6 +152,8 @@ _PHRASE = re.compile(
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_a-zA-Z]+")
 # Perseus says what type of column it is.
 _PREFIX = re.compile("[CMNT]: ")
+_BEFORE_VERSUS = re.compile(r"[\W_]+vs(?![a-z])", re.IGNORECASE)
+_AFTER_VERSUS = re.compile(r"(?<![a-z])vs[\W_]+$", re.IGNORECASE)
 _LONGEST_RUN = 5
 _LONGEST_TITLE = 200
 
@@ -177,6 +191,14 @@ def title_key(title: str) -> str:
     return "".join(filter(str.isalnum, title)).casefold()
 
 
+def subject_beside(title: str, words: str) -> str | None:
+    """What is left of a title that starts or ends with these words, or None if it does not."""
+    pattern = words.replace(" ", r"[\W_]?")
+    ends = rf"(?:{pattern})(?:[\W_]+(?P<after>.*))?|(?P<before>.*?)[\W_]+(?:{pattern})"
+    found = re.fullmatch(ends, title[:_LONGEST_TITLE], re.IGNORECASE)
+    return found and (found["after"] or found["before"] or "")
+
+
 @lru_cache(4096)
 def read_title(title: str) -> Title:
     title = title[3:_LONGEST_TITLE] if _PREFIX.match(title) else title[:_LONGEST_TITLE]
@@ -188,7 +210,7 @@ def read_title(title: str) -> Title:
             continue
         ideas |= found
         phrases.append((text, found))
-        if found & STATISTICS or text.startswith("abundance"):
+        if found & (STATISTICS | PREY_SCORES) or text.startswith("abundance"):
             subject = subject[:start] + "\0" * (end - start) + subject[end:]
     return Title(ideas, tuple(phrases), tuple(rest), _tidy(subject))
 
@@ -206,8 +228,22 @@ def _runs(title: str) -> Iterator[tuple[int, int, str, Idea]]:
             found = NO_IDEA if is_code else _ideas_of(text) if last > first else _glued(text)
             if found:
                 break
+        if found and first == last and _is_condition(title, start, end, found):
+            found = NO_IDEA
         yield start, end, text, found
         first = last + 1
+
+
+def _is_condition(title: str, start: int, end: int, found: Idea) -> bool:
+    """Such as test in test_vs_control. A statistic may stand there too: log2FC vs control."""
+    if not (_BEFORE_VERSUS.match(title, end) or _AFTER_VERSUS.search(title, 0, start)):
+        return False
+    if found == Idea.TEST or not found & STATISTICS:
+        return not found & PREY_SCORES
+    # Differentiated cells, if the title has a statistic of its own.
+    return title[start:end].lower() == "diff" and bool(
+        read_title(title[:start] + title[end:]).ideas & STATISTICS
+    )
 
 
 @lru_cache(4096)

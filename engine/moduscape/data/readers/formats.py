@@ -79,9 +79,11 @@ def open_file(data: Any, options: ReadOptions = DEFAULTS) -> Layout | Table:
     )
 
 
-def table_of_proteins(data: Any, wanted: str, options: ReadOptions = DEFAULTS) -> Table:
+def table_of_proteins(
+    data: Any, wanted: str, options: ReadOptions = DEFAULTS, opened: Layout | Table | None = None
+) -> Table:
     """One that says something of each row's protein; a network or sets are refused as such."""
-    table = open_file(data, options)
+    table = open_file(data, options) if opened is None else opened
     if isinstance(table, Layout):
         if table.format == "GMT" and len(table.table) == 1:
             return _one_set(table)

@@ -1,0 +1,1 @@
+"""Any experiment's table, read as comparisons and matched to a network."""
