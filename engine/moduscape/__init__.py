@@ -7,13 +7,26 @@ from moduscape.core.errors import ModuscapeError
 from moduscape.core.libraries import libraries_explained
 
 if TYPE_CHECKING:
-    from moduscape.api import Result, cluster, enrich, load, open_run, reproduce, score, sweep
+    from moduscape.api import (
+        ExperimentResult,
+        Result,
+        cluster,
+        enrich,
+        hits,
+        load,
+        open_run,
+        reproduce,
+        score,
+        sweep,
+    )
 
 __all__ = [
+    "ExperimentResult",
     "ModuscapeError",
     "Result",
     "cluster",
     "enrich",
+    "hits",
     "load",
     "open_run",
     "reproduce",

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -12,6 +13,7 @@ from moduscape.analysis.knowledge import Knowledge
 from moduscape.analysis.maps.projections import Technique
 from moduscape.analysis.training import curves_table, embedding_table
 from moduscape.api.context import Listener, local_context
+from moduscape.api.experiment_result import ExperimentResult
 from moduscape.api.files import PathLike, as_source, save
 from moduscape.api.loading import load
 from moduscape.core.context import Device
@@ -21,8 +23,9 @@ from moduscape.export.formats import RUN_EXTENSIONS, run_bytes
 from moduscape.export.methods_text import methods_paragraph
 from moduscape.export.record import method_caveats
 from moduscape.runs.run import Request, Run
-from moduscape.runs.runfile import read_run
+from moduscape.runs.runfile import EXTENSION, read_run
 from moduscape.studies import attachments
+from moduscape.studies.experiment_runs import experiment_of, with_experiment
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -38,6 +41,12 @@ class Result:
     @cached_property
     def findings(self) -> Findings:
         return attachments.findings_of(self.run, self.knowledge)
+
+    @cached_property
+    def experiment(self) -> ExperimentResult | None:
+        """What `hits` found, if the run was saved with that."""
+        findings = experiment_of(self.run, self.knowledge)
+        return ExperimentResult(self.run, findings) if findings else None
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each membership, and one with no cluster for each node that is in none."""
@@ -142,3 +151,12 @@ def open_run(file: PathLike) -> Result:
     """Open a .moduscape file from the dashboard, a command or `Result.save`."""
     run = read_run(as_source(file))
     return Result(run, attachments.knowledge_of(run))
+
+
+def as_result(data: Any) -> Result | None:
+    """The run that this is, or whose file it names."""
+    if isinstance(data, ExperimentResult):
+        return Result(with_experiment(data.run, data.findings), data.findings.knowledge)
+    if isinstance(source := as_source(data), Path) and source.suffix.lower() == EXTENSION:
+        return open_run(source)
+    return data if isinstance(data, Result) else None

@@ -13,7 +13,7 @@ from moduscape.analysis.findings import score_table
 from moduscape.analysis.knowledge import Knowledge
 from moduscape.analysis.scores.complex_scores import reference_for
 from moduscape.analysis.terms import enrichment
-from moduscape.api.clustering import Result, open_run
+from moduscape.api.clustering import as_result
 from moduscape.api.context import Listener, local_context
 from moduscape.api.files import PathLike, as_source, as_table, save
 from moduscape.core.context import reporting_to
@@ -30,7 +30,6 @@ from moduscape.data.proteins.backgrounds import read_background
 from moduscape.data.readers.cluster_tables import ClusterTable, read_clusters
 from moduscape.data.services.gene_ontology import current_annotations, needs_string_names
 from moduscape.export.tables import TABLE_EXTENSIONS, table_bytes
-from moduscape.runs.runfile import EXTENSION
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -95,7 +94,8 @@ def enrich(
         "genome", a list of names, a file or a frame.
     """
     with reporting_to(context := local_context(progress)):
-        table, organism = _clusters_and_organism(clusters := _opened(clusters), organism)
+        result = as_result(clusters)
+        table, organism = _clusters_and_organism(result or clusters, organism)
         context.progress("Reading the annotations")
         if download:
             found = _organism(organism, table)
@@ -115,8 +115,9 @@ def enrich(
             )
     is_named = isinstance(background, str) and background in ("network", "genome")
     against: Any = background if is_named else as_table(background)
-    if is_named and isinstance(clusters, Result):
-        against = Knowledge(clusters.run.dataset, background=against).measured or against
+    if result and is_named and against == "network":
+        own = result.knowledge.background if result.experiment else None
+        against = own or Knowledge(result.run.dataset).measured or against
     notes = how_it_was_read(table.origin, named=True)
     notes += [f"Left out {d.count:,} annotations: {d.reason}." for d in annotations.dropped]
     notes += [f"{annotations.release}: {note}" for note in annotations.notes]
@@ -155,17 +156,11 @@ def score(
     return scores
 
 
-def _opened(clusters: Any) -> Any:
-    source = as_source(clusters)
-    is_run = isinstance(source, Path) and source.suffix.lower() == EXTENSION
-    return open_run(source) if is_run else source
-
-
 def _clusters_and_organism(clusters: Any, named: str | None) -> tuple[ClusterTable, str | None]:
-    source, named = _opened(clusters), named and find_organism(named).name
-    if isinstance(source, Result):
-        return read_clusters(source.to_frame()), named or source.run.dataset.origin.organism
-    return read_clusters(source), named
+    named = named and find_organism(named).name
+    if result := as_result(clusters):
+        return read_clusters(result.to_frame()), named or result.run.dataset.origin.organism
+    return read_clusters(as_source(clusters)), named
 
 
 def _organism(named: str | None, table: ClusterTable) -> Organism:

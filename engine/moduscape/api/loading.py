@@ -50,10 +50,10 @@ def load(
     around, size: keep one protein's neighbourhood of this size.
     options: columns and filters, as in `moduscape convert --help`.
     """
-    rules = None if cutoffs is None else [cutoffs] if isinstance(cutoffs, str) else cutoffs
-    limits = None if rules is None else Cutoff.parse_all("\n".join(rules))
     read = ReadOptions(**options)
-    hits = HitOptions(names, None, limits, keep_flagged, bait, decimal=read.decimal)
+    hits = HitOptions(
+        names, None, parsed_cutoffs(cutoffs), keep_flagged, bait, decimal=read.decimal
+    )
     if is_named_source(data):
         # An example has no sheets, so these are the hit table's.
         hits = replace(hits, sheet=read.sheet, heading=read.heading)
@@ -62,8 +62,8 @@ def load(
         read,
         features=as_source(features),
         labels=as_source(labels),
-        proteins=_as_list(proteins),
-        background=_as_list(background),
+        proteins=as_proteins(proteins),
+        background=as_proteins(background),
         hits=hits,
         linkers=linkers,
         around=around,
@@ -74,8 +74,13 @@ def load(
     return dataset_of(local_context(progress), recipe)
 
 
-def _as_list(proteins: Any) -> Path | Upload | ProteinList | None:
+def as_proteins(proteins: Any) -> Path | Upload | ProteinList | None:
     listed = as_table(proteins)
     return (
         listed if isinstance(listed, Path | Upload | None) else ProteinList(tuple(map(str, listed)))
     )
+
+
+def parsed_cutoffs(cutoffs: Sequence[str] | None) -> tuple[Cutoff, ...] | None:
+    rules = [cutoffs] if isinstance(cutoffs, str) else cutoffs
+    return None if rules is None else Cutoff.parse_all("\n".join(rules))

@@ -9,6 +9,7 @@ from typing import Any
 from moduscape import api
 from moduscape.analysis.knowledge import Knowledge
 from moduscape.api.clustering import Result, result_of
+from moduscape.api.experiments import OPTIONS as EXPERIMENT_OPTIONS
 from moduscape.api.files import as_source, checked_output, save
 from moduscape.api.sweeping import run_entries
 from moduscape.cli.reporting import Reporter
@@ -19,6 +20,7 @@ from moduscape.core.settings import parse_value
 from moduscape.core.words import counted
 from moduscape.data.messages import how_it_was_read
 from moduscape.data.options import ReadOptions
+from moduscape.export.experiment.formats import EXPERIMENT_EXTENSIONS, experiment_bytes
 from moduscape.export.formats import DATASET_EXTENSIONS, RUN_EXTENSIONS, dataset_bytes, run_bytes
 from moduscape.export.tables import TABLE_EXTENSIONS, table_bytes
 from moduscape.methods.reference import methods_reference
@@ -33,6 +35,8 @@ Content = Callable[[str], bytes]
 
 _FILE_OPTIONS = (
     "input",
+    "table",
+    "network",
     "features",
     "labels",
     "values",
@@ -44,6 +48,18 @@ _FILE_OPTIONS = (
     "gmt",
     "background",
 )
+
+
+def hits(options: Namespace, reporter: Reporter) -> None:
+    write = _writer(options, reporter, EXPERIMENT_EXTENSIONS)
+    reporter.begin("Reading")
+    names = (*EXPERIMENT_OPTIONS, "network", "background", "max_q")
+    result = api.hits(options.table, progress=reporter.progress, **_given(options, names))
+    write(partial(experiment_bytes, result.run, result.findings))
+    _say_all([*result.guesses, f"Network: {result.run.dataset.name}", *result.notes], reporter)
+    reporter.say(result.findings.caption)
+    _say_caveats([] if result.explanation else [result.findings.caveat], reporter)
+    reporter.say(f"{result.headline}. {result.explanation}".strip())
 
 
 def cluster(options: Namespace, reporter: Reporter) -> None:
@@ -178,9 +194,12 @@ def _to_screen(reporter: Reporter, content: bytes) -> None:
 
 def _load(options: Namespace, reporter: Reporter) -> Dataset:
     names = (*ReadOptions.model_fields, *inspect.signature(api.load).parameters)
-    given = {name: value for name in names if (value := getattr(options, name, None)) is not None}
     reporter.begin("Reading")
-    return api.load(options.input, progress=reporter.progress, **given)
+    return api.load(options.input, progress=reporter.progress, **_given(options, names))
+
+
+def _given(options: Namespace, names: Iterable[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(options, name, None)) is not None}
 
 
 def _chosen_settings(options: Namespace, dataset: Dataset) -> dict[str, Any]:

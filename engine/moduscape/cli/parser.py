@@ -44,6 +44,38 @@ def _cluster(command: argparse.ArgumentParser) -> None:
     _convert(command)
 
 
+def _hits(command: argparse.ArgumentParser) -> None:
+    from moduscape.data.experiments.options import HOLDS, SCALES, TESTS
+
+    _output(command)
+    add = command.add_argument
+    add("table", metavar="TABLE", help="a list, baits and preys, or contrasts; or a saved run")
+    add("--network", metavar="NAME|FILE", help="the organism's default, if not given")
+    _cutoff(add)
+    add("--background", metavar="FILE", help="the proteins that were measured")
+    add("--max-q", type=float, metavar="Q", help="the largest q to report (0.05)")
+    add = command.add_argument_group(
+        "instead of the guesses", "Repeat an option marked + for several, or give it '' for none."
+    ).add_argument
+    add("--organism", metavar="NAME", help="whose names the table has")
+    add("--names", metavar="COLUMN", help="the proteins' names")
+    add("--by", action="append", metavar="COLUMN", help="+ each row's bait or contrast")
+    add("--comparison", action="append", dest="comparisons", metavar="NAME", help="+ keep this")
+    add("--ratios", action="append", metavar="COLUMN", help="+ a contrast's ratios")
+    add("--p", action="append", metavar="COLUMN", help="+ its p-values")
+    add("--scale", choices=SCALES, help="a halving is 0.5 if plain, and -2 if signed")
+    add("--holds", choices=HOLDS, help="whether the rows are all that was measured")
+    add("--test", choices=TESTS, help="rank every protein, or count the hits")
+    add("--keep-flagged", action="store_true", default=None, help="keep contaminants and decoys")
+    add("--sheet", metavar="NAME", help="read only this sheet of a workbook")
+    add("--heading", action=argparse.BooleanOptionalAction, help="the first row holds titles")
+    add("--decimal", choices=("point", "comma"), help="the decimal mark")
+
+
+def _cutoff(add: Callable[..., Any]) -> None:
+    add("--cutoff", action="append", dest="cutoffs", metavar="RULE", help="such as '|logFC| > 1'")
+
+
 def _sweep(command: argparse.ArgumentParser) -> None:
     _method(command)
     add = command.add_argument
@@ -100,7 +132,7 @@ def _convert(command: argparse.ArgumentParser) -> None:
     ).add_argument
     add("--proteins", metavar="FILE", help="keep these proteins: a list or a hit table")
     add("--names", metavar="COLUMN", help="the hit table's column of names")
-    add("--cutoff", action="append", dest="cutoffs", metavar="RULE", help="such as '|logFC| > 1'")
+    _cutoff(add)
     add("--bait", metavar="NAME", help="keep one bait's hits, or one of several lists")
     add("--keep-flagged", action="store_true", help="keep contaminants and reverse hits")
     add("--background", metavar="FILE", help="all measured proteins, if the table lacks them")
@@ -159,6 +191,7 @@ def _output(command: argparse.ArgumentParser) -> None:
 
 
 _COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None]]] = {
+    "hits": ("find the modules that an experiment points to", _hits),
     "cluster": ("find clusters", _cluster),
     "convert": ("write the cleaned network", _convert),
     "enrich": ("find each cluster's GO terms", _enrich),

@@ -131,6 +131,11 @@ class ExperimentFindings:
         return sentences.why_none(self.readings, self.tests, self.max_q, lambda m: self.names[m])
 
     @property
+    def coverage(self) -> str:
+        """How many of the table's names the network has."""
+        return sentences.coverage(self.readings)
+
+    @property
     def caption(self) -> str:
         """The test, its background and the number of tests."""
         return sentences.caption(self.readings, self.tests, self.max_q)

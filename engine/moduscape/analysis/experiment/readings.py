@@ -19,9 +19,13 @@ _TAG = "(?:e?gfp|flag|ha|myc|v5|tap|bira|bioid2?|turboid|miniturbo|apex2?)"
 _WORD_BREAK = re.compile(rf"[\s_]+|\b{_TAG}[-.]|[-.]{_TAG}\b")
 
 
+def ratio_title(experiment: Experiment) -> str:
+    return value_column(experiment.stand_in) if experiment.stand_in else RATIO
+
+
 def numbers_of(experiment: Experiment) -> dict[str, Array]:
     """Comparisons × names, by a title that no column of ours has."""
-    own = {RATIO: experiment.ratios, P: experiment.p}
+    own = {ratio_title(experiment): experiment.ratios, P: experiment.p}
     others = {value_column(title): numbers for title, numbers in experiment.scores.items()}
     return {title: numbers for title, numbers in own.items() if numbers is not None} | others
 
@@ -58,7 +62,7 @@ class Readings:
     def measured(self) -> Array:
         """Each comparison's background."""
         if self.experiment.test == "ranks":
-            measured: Array = self._any(np.isfinite(self._strength_by_name))
+            measured: Array = self._any(~np.isnan(self._strength_by_name))
         else:
             given = self.experiment.measured
             measured = np.ones_like(self.is_bait) if given is None else self._any(given)
@@ -93,7 +97,7 @@ class Readings:
 
     @computed_once
     def strengths(self) -> Array:
-        """−log p with the ratio's sign, for the ranked test."""
+        """−log p with the ratio's sign, or the ratio where a comparison has no p-values."""
         return self.mean(self._strength_by_name)
 
     @computed_once
@@ -119,8 +123,10 @@ class Readings:
     def _strength_by_name(self) -> Array:
         ratios, p, measured = self.experiment.ratios, self.experiment.p, self.experiment.measured
         assert ratios is not None
-        assert p is not None
-        strengths: Array = -np.log(p.clip(_SMALLEST_P)) * np.sign(ratios)
+        strengths = ratios.astype(float)
+        if p is not None:
+            has_p = ~np.isnan(p).all(axis=1)
+            strengths[has_p] = -np.log(p[has_p].clip(_SMALLEST_P)) * np.sign(ratios[has_p])
         return strengths if measured is None else np.where(measured, strengths, np.nan)
 
     def _sum(self, by_name: Array) -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from moduscape.analysis.experiment.readings import Readings
-from moduscape.analysis.experiment.statistics import FEWEST, Tests
+from moduscape.analysis.experiment.statistics import FEWEST_HITS, FEWEST_MEMBERS, Tests
 from moduscape.core.experiment import Experiment
 from moduscape.core.words import counted
 
@@ -26,6 +26,17 @@ def headline(experiment: Experiment, table: pd.DataFrame) -> str:
     return f"{pointing:,} of {counted(count, noun)} point{'s' * (pointing == 1)} to {modules}"
 
 
+def coverage(readings: Readings) -> str:
+    statuses, found = readings.experiment.proteins.statuses, int((readings.node_of_name >= 0).sum())
+    lost = {
+        "outside it": statuses.count("mapped") - found,
+        **{status: statuses.count(status) for status in ("ambiguous", "unknown")},
+    }
+    rest = ", ".join(f"{count:,} {reason}" for reason, count in lost.items() if count)
+    mapped = f"Of {counted(len(statuses), 'name')}, {found:,} mapped to the network"
+    return f"{mapped} ({rest})." if rest else f"{mapped}."
+
+
 def why_none(readings: Readings, tests: Tests, max_q: float, name_of: Callable[[int], str]) -> str:
     experiment = readings.experiment
     is_ranked = experiment.test == "ranks"
@@ -34,21 +45,22 @@ def why_none(readings: Readings, tests: Tests, max_q: float, name_of: Callable[[
     noun = "protein" if is_ranked else "hit"
     if not given:
         return "No protein passes the cut-offs, so there is nothing to test. Try looser ones."
-    coverage = ""
+    few = ""
     if 2 * mapped < given:
-        coverage = (
+        few = (
             f"Only {mapped:,} of the {counted(given, noun)} could be found in the network. "
             "Check the organism and the column of names. "
         )
     if not tests.count:
-        return f"{coverage}No module has {FEWEST} members among the proteins of the background."
+        fewest = FEWEST_MEMBERS[experiment.test]
+        return f"{few}No module has {fewest} members among the proteins of the background."
     if not len(tests.log_p):
         apart = " of one comparison" * (len(experiment.comparisons) > 1)
-        return f"{coverage}The hits are scattered: no module holds {FEWEST} hits{apart}."
+        return f"{few}The hits are scattered: no module holds {FEWEST_HITS} hits{apart}."
     claim = "moves as a group" if is_ranked else "holds hits"
     where = f" in {experiment.comparisons[tests.comparisons[0]]}"
     return (
-        f"{coverage}No module {claim} more than chance allows at q ≤ {max_q:g}. The closest is "
+        f"{few}No module {claim} more than chance allows at q ≤ {max_q:g}. The closest is "
         f"{name_of(tests.modules[0])}{where * (len(experiment.comparisons) > 1)}, with p = "
         f"{math.exp(tests.log_p[0]):.2g} and, after {counted(tests.count, 'test')}, "
         f"q = {math.exp(tests.log_q[0]):.2g}."

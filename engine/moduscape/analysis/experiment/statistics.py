@@ -9,8 +9,12 @@ from moduscape.analysis.experiment.readings import Readings
 from moduscape.analysis.terms.statistics import log_benjamini_hochberg, log_upper_tail
 from moduscape.core.arrays import Array, Sparse
 
-# One protein says nothing about a module, as a member or as a hit.
-FEWEST = 2
+# One protein says nothing about a module.
+FEWEST_HITS = 2
+# Two ranks can seldom be extreme enough, and testing them would cost the other modules their power.
+FEWEST_MEMBERS = {"overlap": FEWEST_HITS, "ranks": 3}
+# Members vary together a little even with no treatment, which adds up in a large module.
+CORRELATION = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +38,7 @@ class Tests:
 def all_tests(membership: Sparse, readings: Readings) -> Tests:
     backgrounds = readings.measured.sum(axis=1)
     sizes = (membership @ readings.measured.T.astype(np.int32)).T
-    testable = (sizes >= FEWEST) & (sizes < backgrounds[:, None])
+    testable = (sizes >= FEWEST_MEMBERS[readings.experiment.test]) & (sizes < backgrounds[:, None])
     if readings.experiment.test == "ranks":
         parts = [_by_ranks(membership, readings, sizes, testable)]
     else:
@@ -56,7 +60,7 @@ def _by_overlap(
     """The one-sided hypergeometric test."""
     is_hit = readings.hits_by_sign[sign]
     shared = (sparse.csr_array(is_hit).astype(np.int32) @ membership.T).tocoo()
-    kept = (shared.data >= FEWEST) & testable[shared.coords]
+    kept = (shared.data >= FEWEST_HITS) & testable[shared.coords]
     comparisons, modules, hits = shared.row[kept], shared.col[kept], shared.data[kept]
     drawn, backgrounds = (each.sum(axis=1)[comparisons] for each in (is_hit, readings.measured))
     log_p = np.zeros(len(hits))
@@ -82,7 +86,8 @@ def _by_ranks(
     comparisons, modules = np.nonzero(testable)
     sums = (membership @ scores.T)[modules, comparisons]
     drawn, total = sizes[testable], readings.measured.sum(axis=1)[comparisons]
-    z = sums / np.sqrt(drawn * (total - drawn) / (total - 1))
+    variances = drawn * (total - drawn) / (total - 1) * (1 + (drawn - 1) * CORRELATION)
+    z = sums / np.sqrt(variances)
     log_p = np.minimum(np.log(2) + log_ndtr(-np.abs(z)), 0)
     return comparisons, modules, np.where(z < 0, -1, 1), log_p
 

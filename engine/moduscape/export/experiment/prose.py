@@ -6,7 +6,7 @@ from typing import Any
 from moduscape.analysis.experiment import sentences
 from moduscape.analysis.experiment.findings import ExperimentFindings
 from moduscape.analysis.experiment.folding import SHARED
-from moduscape.analysis.experiment.statistics import FEWEST
+from moduscape.analysis.experiment.statistics import CORRELATION, FEWEST_HITS, FEWEST_MEMBERS
 from moduscape.core.words import counted
 from moduscape.export import methods_text, record
 from moduscape.runs.run import Run
@@ -44,15 +44,13 @@ def _facts(result: ExperimentFindings) -> Iterator[tuple[str, Any]]:
 
 
 def _table(result: ExperimentFindings) -> Iterator[str]:
-    experiment, nodes = result.experiment, result.readings.node_of_name
+    experiment = result.experiment
     comparisons = counted(len(experiment.comparisons), sentences.NOUNS[experiment.design])
     source = f" ({experiment.origin.source})" if experiment.origin.source else ""
-    statuses = experiment.proteins.statuses
     yield (
         "These clusters (modules) were fixed without regard to the experiment"
-        f"{source}, which had {comparisons}. Of its {counted(len(nodes), 'name')}, "
-        f"{(nodes >= 0).sum():,} mapped to the network ({statuses.count('ambiguous'):,} ambiguous, "
-        f"{statuses.count('unknown'):,} unknown), and several names of one protein counted once."
+        f"{source}, which had {comparisons}. {result.coverage} Several names of one protein "
+        "counted once."
     )
     if cutoffs := experiment.origin.options.get("cutoffs"):
         yield f"Hits had to meet {record.as_text(cutoffs)}."
@@ -61,23 +59,27 @@ def _table(result: ExperimentFindings) -> Iterator[str]:
 
 
 def _tests(result: ExperimentFindings) -> Iterator[str]:
-    background = sentences.background(result.readings)
-    if result.experiment.test == "ranks":
+    experiment, background = result.experiment, sentences.background(result.readings)
+    if experiment.test == "ranks":
+        measure = f"their {experiment.stand_in or 'ratio'}"
+        measure = measure if experiment.p is None else f"−log p with the sign of {measure}"
         yield (
-            f"In each comparison, {background} were ranked by −log p with the sign of their ratio, "
+            f"In each comparison, {background} were ranked by {measure}, "
             "and the ranks were turned into normal scores. The sum of each module's scores was "
             "compared with that of as many proteins drawn without replacement, by a two-sided "
-            "z-test that needs no cut-off."
+            "z-test that needs no cut-off. Its variance allowed for a correlation of "
+            f"{CORRELATION} between members."
         )
     else:
         apart = ", apart for those that rose and those that fell" * result.readings.is_directed
         yield (
-            f"Each module with at least {FEWEST} hits of a comparison was tested for their excess "
-            f"by a one-sided hypergeometric test{apart}, with {background} as background."
+            f"Each module with at least {FEWEST_HITS} hits of a comparison was tested for their "
+            f"excess by a one-sided hypergeometric test{apart}, with {background} as background."
         )
     yield (
         f"P-values were adjusted over all {counted(result.tests.count, 'test')} of modules with at "
-        f"least {FEWEST} members in the background (Benjamini and Hochberg 1995). Of those with "
+        f"least {FEWEST_MEMBERS[experiment.test]} members in the background "
+        "(Benjamini and Hochberg 1995). Of those with "
         f"q ≤ {result.max_q:g}, a module was folded under a better one of the same comparison and "
         f"direction if they shared at least {SHARED:.0%} of the smaller set of hits, which left "
         f"{counted(len(result.table), 'finding')}."

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from moduscape.analysis.experiment.fates import FATES
 from moduscape.analysis.experiment.findings import ExperimentFindings
 from moduscape.analysis.experiment.grid import grid_of
-from moduscape.analysis.experiment.readings import RATIO
+from moduscape.analysis.experiment.readings import ratio_title
 from moduscape.export.experiment.dot_plot import dot_plot
 from moduscape.export.experiment.prose import experiment_paragraph, experiment_record
 from moduscape.export.pages import TEMPLATES
@@ -64,14 +64,14 @@ def _close_up(result: ExperimentFindings, number: int) -> dict[str, Any]:
 
 def _ratios(result: ExperimentFindings, members: pd.DataFrame, best: pd.Series) -> dict[str, Any]:
     """Each cell's number and colour, on a scale that is centred on no change."""
-    if RATIO not in members:
+    if result.readings.ratios is None:
         return {}
     everyone = pd.Index(result.experiment.comparisons)
     columns = np.arange(len(everyone))
     if len(columns) > _MOST_RATIO_COLUMNS:
         columns = np.sort(everyone.get_indexer(best.unique()[:_MOST_RATIO_COLUMNS]))
-    nodes = members[RATIO].dropna().abs().nlargest(_MOST_RATIO_ROWS).index
-    ratios = result.readings.numbers[RATIO][columns][:, nodes]
+    nodes = members[ratio_title(result.experiment)].dropna().abs().nlargest(_MOST_RATIO_ROWS).index
+    ratios = result.readings.ratios[np.ix_(columns, nodes)]
     largest = np.nanmax(np.abs(ratios), initial=1)
 
     def cell(ratio: float) -> tuple[str, str]:

@@ -5,7 +5,6 @@ import pandas as pd
 
 from moduscape.analysis.experiment.fates import FATES, MOST_PARTNERS
 from moduscape.analysis.experiment.findings import ExperimentFindings
-from moduscape.analysis.experiment.readings import RATIO
 from moduscape.core.arrays import row_of_entries
 from moduscape.export.experiment.prose import experiment_paragraph, experiment_record
 from moduscape.export.sheets import sheets_bytes
@@ -18,7 +17,7 @@ _GUIDE = {
     "Comparisons": "For each one: its background, its hits in the network, and its findings.",
     "Folded": "Significant modules that repeat a better finding, whose cluster is folded_under.",
     "Members": "Each finding's members, with their state and numbers in its comparison.",
-    "Ratios": "The same members' log2 ratios in every comparison.",
+    "Ratios": "The same members' log2 ratios, or what stands in for them, in every comparison.",
     "Enrichment": TERMS_GUIDE,
     "Hits": "What became of every hit. partners counts its partners among the comparison's hits, "
     f"and best_partners names up to {MOST_PARTNERS}, the strongest first.",
@@ -33,7 +32,7 @@ def workbook_bytes(run: Run, result: ExperimentFindings) -> bytes:
         "Members": result.member_table,
     }
     left_out: list[str] = []
-    if RATIO in result.readings.numbers:
+    if result.experiment.ratios is not None:
         tables["Ratios"] = _ratios(result)
     if result.enrichment:
         tables["Enrichment"], left_out = term_rows(result.enrichment, result.names)
@@ -51,10 +50,11 @@ def workbook_bytes(run: Run, result: ExperimentFindings) -> bytes:
 
 
 def _ratios(result: ExperimentFindings) -> pd.DataFrame:
+    assert result.readings.ratios is not None
     found = np.array(result.found, int)
     membership = result.modules.clustering.membership[found]
     clusters, nodes = found[row_of_entries(membership)], membership.indices
     names = [result.names[cluster] for cluster in clusters]
     about = pd.DataFrame({"cluster": clusters + 1, "name": names, "symbol": result.symbols[nodes]})
-    ratios = result.readings.numbers[RATIO][:, nodes].T
+    ratios = result.readings.ratios[:, nodes].T
     return pd.concat([about, pd.DataFrame(ratios, columns=result.experiment.comparisons)], axis=1)

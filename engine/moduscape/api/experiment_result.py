@@ -1,0 +1,98 @@
+"""The result of `moduscape.hits`."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from moduscape.analysis.experiment.findings import ExperimentFindings
+from moduscape.analysis.experiment.grid import grid_of
+from moduscape.api.files import PathLike, save
+from moduscape.core.errors import InputError
+from moduscape.data.messages import how_it_was_read, listed
+from moduscape.export.experiment.formats import EXPERIMENT_EXTENSIONS, experiment_bytes
+from moduscape.export.experiment.prose import experiment_paragraph
+from moduscape.runs.run import Run
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ExperimentResult:
+    """The modules that each comparison points to. `run` is the whole network's.
+
+    guesses: how the table was read, each as a line of text.
+    """
+
+    run: Run
+    findings: ExperimentFindings
+    guesses: tuple[str, ...] = ()
+
+    @property
+    def headline(self) -> str:
+        return self.findings.headline
+
+    @property
+    def explanation(self) -> str:
+        """Why there is no finding, or ""."""
+        return self.findings.explanation
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out of the table, and how much of it the network has."""
+        return [*how_it_was_read(self.findings.experiment.origin), self.findings.coverage]
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each finding."""
+        return self.findings.table.copy()
+
+    def comparisons(self) -> pd.DataFrame:
+        """A row for each comparison: the size of its background, its hits and its findings."""
+        return self.findings.comparisons.copy()
+
+    def folded(self) -> pd.DataFrame:
+        """The significant modules that repeat a finding, whose cluster is `folded_under`."""
+        return self.findings.folded.copy()
+
+    def members(self) -> pd.DataFrame:
+        """A row for each member of each finding: hit, measured or unmeasured, with its numbers."""
+        return self.findings.member_table.copy()
+
+    def fates(self) -> pd.DataFrame:
+        """A row for each hit of each comparison: its finding or why it has none, and partners."""
+        return self.findings.fates.copy()
+
+    def terms(self) -> pd.DataFrame:
+        """The enriched terms of the significant modules, against what was measured."""
+        enrichment = self.findings.enrichment
+        return enrichment.table.copy() if enrichment else pd.DataFrame()
+
+    def versus(self, first: str, second: str) -> pd.DataFrame:
+        """The modules that two comparisons share, and those that only one of them finds."""
+        known = self.findings.experiment.comparisons
+        for name in (first, second):
+            if name not in known:
+                raise InputError(f"There is no comparison {name}. Choose from {listed(known, 12)}.")
+        return self.findings.versus(known.index(first), known.index(second))
+
+    def with_max_q(self, max_q: float) -> ExperimentResult:
+        return replace(self, findings=replace(self.findings, max_q=max_q))
+
+    def methods_paragraph(self) -> str:
+        """What was done, for a paper."""
+        return experiment_paragraph(self.run, self.findings)
+
+    def figure(self) -> go.Figure:
+        """The dot plot of modules by comparisons."""
+        from moduscape.plots.findings import finding_dots
+
+        return finding_dots(grid_of(self.findings))
+
+    def save(self, file: PathLike) -> None:
+        """The extension picks the format."""
+        save(file, EXPERIMENT_EXTENSIONS, partial(experiment_bytes, self.run, self.findings))
+
+    def __repr__(self) -> str:
+        return f"<{self.headline}>"
