@@ -19,7 +19,7 @@ from moduscape.core.context import Context
 from moduscape.data.known.annotations import read_annotations
 from moduscape.export.workbook import workbook_tables
 from moduscape.methods.registry import all_methods
-from moduscape.studies.attachments import with_knowledge
+from moduscape.studies.attachments import with_findings
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,7 @@ def _as_page(result):
 
 def _as_pickle(result):
     def write(path):
-        whole = with_knowledge(result.run, result.knowledge)
+        whole = with_findings(result.run, result.findings)
         path.write_bytes(gzip.compress(pickle.dumps(whole), 1))
 
     return write

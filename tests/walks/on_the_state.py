@@ -11,7 +11,7 @@ from moduscape.data.proteins.hit_options import Cutoff, HitOptions
 from moduscape.data.recipes import Recipe
 from moduscape.runs import store
 from moduscape.runs.runfile import run_to_bytes
-from moduscape.studies.attachments import STABILITY, with_knowledge
+from moduscape.studies.attachments import STABILITY, with_findings
 from moduscape.ui.server.visitors import Visitors
 from moduscape.ui.state import changes
 from moduscape.ui.state.opening import open_run_file, open_saved_run
@@ -183,7 +183,7 @@ class Walk:
 
     def do_open_a_run_file(self):
         if result := settle(self.tab):
-            content = run_to_bytes(with_knowledge(result.run, result.knowledge))
+            content = run_to_bytes(with_findings(result.run, result.findings))
             open_run_file(self.tab, Upload("mine.moduscape", content))
             assert settle(self.tab).findings.names == result.findings.names
 

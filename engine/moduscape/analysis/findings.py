@@ -16,7 +16,8 @@ from moduscape.analysis.scores.complex_scores import (
 )
 from moduscape.analysis.scores.label_scores import label_scores
 from moduscape.analysis.terms.enrichment import Enrichment
-from moduscape.analysis.terms.naming import name_clusters
+from moduscape.analysis.terms.naming import Naming, name_clusters
+from moduscape.analysis.words import Words
 from moduscape.core.arrays import Array, Sparse, binary, columns_in_row, row_of_entries, row_sizes
 from moduscape.core.clustering import Clustering
 from moduscape.core.dataset import Dataset
@@ -31,17 +32,21 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """Methods take a cluster's position, from 0; tables show its number, from 1."""
+    """Methods take a cluster's position, from 0; tables show its number, from 1.
+
+    stored_words: stand in for the names, terms and complexes that `knowledge` would give today.
+    """
 
     dataset: Dataset
     clustering: Clustering
     knowledge: Knowledge
     significance: Significance | None = None
     stability: Stability | None = None
+    stored_words: Words | None = None
 
     @property
     def reference(self) -> Reference | None:
-        return self.knowledge.reference
+        return self.stored_words.reference if self.stored_words else self.knowledge.reference
 
     @property
     def greys_by_q(self) -> bool:
@@ -56,11 +61,24 @@ class Findings:
 
     @computed_once
     def enrichment(self) -> Enrichment | None:
+        if words := self.stored_words:
+            return words.enrichment.restored() if words.enrichment else None
         return self.knowledge.enrich(self.clustering.membership)
 
     @computed_once
+    def naming(self) -> Naming:
+        if self.stored_words:
+            return self.stored_words.naming
+        return name_clusters(self.dataset, self.clustering.membership, self.enrichment)
+
+    @property
     def names(self) -> list[str]:
-        return name_clusters(self.dataset, self.clustering.membership, self.enrichment).names
+        return self.naming.names
+
+    @property
+    def words(self) -> Words:
+        """To store with the run."""
+        return self.stored_words or Words.of(self.naming, self.enrichment, self.reference)
 
     @computed_once
     def discs(self) -> Discs:
@@ -127,10 +145,7 @@ class Findings:
     @computed_once
     def ranking(self) -> Array:
         """Clusters as a biologist would open them: significant, then named, then large."""
-        named = np.zeros(self.clustering.count, bool)
-        if self.enrichment:
-            table = self.enrichment.table
-            named[table["cluster"][table["hits"] > 1].to_numpy() - 1] = True
+        named = np.array(list(map(bool, self.naming.terms)), bool)
         return np.lexsort((~named, ~self.significant))
 
     def members(self, cluster: int) -> pd.DataFrame:

@@ -25,7 +25,7 @@ from moduscape.export.record import method_caveats
 from moduscape.runs.run import Request, Run
 from moduscape.runs.runfile import EXTENSION, read_run
 from moduscape.studies import attachments
-from moduscape.studies.experiment_runs import experiment_of, with_experiment
+from moduscape.studies.experiment_runs import experiment_of, renamed, with_experiment
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -63,6 +63,14 @@ class Result:
     def caveats(self) -> list[str]:
         """What to know about the method before trusting its scores on these data."""
         return list(method_caveats(self.run))
+
+    def naming_note(self) -> str:
+        """For an opened run: where its names come from, unless today's would be the same."""
+        return attachments.naming_note(self.run, self.findings)
+
+    def renamed(self) -> Result:
+        """The same clusters, with the names, terms and known complexes of today's annotations."""
+        return Result(renamed(self.run), self.knowledge)
 
     def fates(self) -> pd.DataFrame:
         """A row for each name of the protein list: its clusters, or why it has none."""
@@ -120,7 +128,8 @@ class Result:
 
     def __repr__(self) -> str:
         run = self.run
-        return f"<{run.clustering.count:,} clusters of {run.dataset.name} by {run.request.method}>"
+        what = f"{run.clustering.count:,} clusters of {run.dataset.name} by {run.request.method}"
+        return f"<{'. '.join(filter(None, (what, self.naming_note())))}>"
 
 
 def cluster(

@@ -13,7 +13,7 @@ from moduscape.analysis.findings import score_table
 from moduscape.analysis.knowledge import Knowledge
 from moduscape.analysis.scores.complex_scores import reference_for
 from moduscape.analysis.terms import enrichment
-from moduscape.api.clustering import as_result
+from moduscape.api.clustering import Result, as_result
 from moduscape.api.context import Listener, local_context
 from moduscape.api.files import PathLike, as_source, as_table, save
 from moduscape.core.context import reporting_to
@@ -30,6 +30,7 @@ from moduscape.data.proteins.backgrounds import read_background
 from moduscape.data.readers.cluster_tables import ClusterTable, read_clusters
 from moduscape.data.services.gene_ontology import current_annotations, needs_string_names
 from moduscape.export.tables import TABLE_EXTENSIONS, table_bytes
+from moduscape.runs.run import KNOWLEDGE
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -92,9 +93,19 @@ def enrich(
     gaf, obo, gmt: your own annotations. download: GO's current ones instead of the bundled.
     background: "network" (the table's nodes, or all that a result's experiment measured),
         "genome", a list of names, a file or a frame.
+
+    A stored run gives the terms that it was saved with, unless any of these is chosen.
     """
+    result = as_result(clusters)
+    is_as_stored = (
+        not (organism or gaf or obo or gmt or download)
+        and isinstance(background, str)
+        and (background, evidence, max_q) == ("network", "all", MAX_Q)
+        and {aspect.upper() for aspect in aspects} == set(ASPECTS)
+    )
+    if result and is_as_stored and (stored := _stored_terms(result)):
+        return stored
     with reporting_to(context := local_context(progress)):
-        result = as_result(clusters)
         table, organism = _clusters_and_organism(result or clusters, organism)
         context.progress("Reading the annotations")
         if download:
@@ -119,6 +130,8 @@ def enrich(
         own = result.knowledge.background if result.experiment else None
         against = own or Knowledge(result.run.dataset).measured or against
     notes = how_it_was_read(table.origin, named=True)
+    if result and _was_stored(result):
+        notes.append("These terms were tested afresh, and may differ from those of the saved run.")
     notes += [f"Left out {d.count:,} annotations: {d.reason}." for d in annotations.dropped]
     notes += [f"{annotations.release}: {note}" for note in annotations.notes]
     if isinstance(against, Path | Upload):
@@ -154,6 +167,17 @@ def score(
     scores = score_table(table.membership, reference_for(table.nodes, *known), significant)
     scores.attrs["notes"] = notes
     return scores
+
+
+def _was_stored(result: Result) -> bool:
+    return result.run.lost_its_names or KNOWLEDGE in result.run.attachments
+
+
+def _stored_terms(result: Result) -> Terms | None:
+    if not (_was_stored(result) and result.findings.enrichment):
+        return None
+    numbers = tuple(str(cluster + 1) for cluster in range(result.run.clustering.count))
+    return Terms(result.findings.enrichment, numbers, tuple(filter(None, [result.naming_note()])))
 
 
 def _clusters_and_organism(clusters: Any, named: str | None) -> tuple[ClusterTable, str | None]:

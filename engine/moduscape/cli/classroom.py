@@ -44,5 +44,7 @@ def publish(options: Namespace, reporter: Reporter) -> None:
     else:
         result = api.cluster(options.input, progress=reporter.progress)
     save(path, [EXTENSION], partial(run_bytes, result.run, result.findings))
+    if note := result.naming_note():
+        reporter.say(note)
     reporter.say(f"Every visitor can now open it, also by a link that ends ?example={options.name}")
     reporter.say(f"To withdraw it, delete {path}")

@@ -56,9 +56,9 @@ def read(archive: zipfile.ZipFile) -> Any:
     return _decode(json.loads(archive.read(_MANIFEST)), array_at)
 
 
-def save(path: Path, value: Any) -> None:
+def save(path: Path, value: Any, *, compress: bool = False) -> None:
     with written_whole(path) as file:
-        write(file, value, header={}, compress=False)
+        write(file, value, header={}, compress=compress)
 
 
 def load(path: Path) -> Any | None:

@@ -18,7 +18,7 @@ from moduscape.export.gmt import gmt_bytes
 from moduscape.export.tables import TABLE_EXTENSIONS, TEXT_EXTENSIONS, table_bytes
 from moduscape.runs.run import Run
 from moduscape.runs.runfile import EXTENSION, run_to_bytes
-from moduscape.studies.attachments import with_knowledge
+from moduscape.studies.attachments import with_findings
 
 GRAPH_EXTENSIONS = (".graphml", ".cx2")
 _EXTENSIONS_OF_KIND = {
@@ -49,7 +49,7 @@ def run_bytes(run: Run, findings: Findings, extension: str) -> bytes:
 
         return report_bytes(run, findings)
     if extension == EXTENSION:
-        return run_to_bytes(with_knowledge(run, findings.knowledge))
+        return run_to_bytes(with_findings(run, findings))
     raise InputError(f"A run cannot be saved as {extension}; use {', '.join(RUN_EXTENSIONS)}.")
 
 

@@ -12,6 +12,7 @@ from moduscape.core.dataset import Dataset, Origin
 from moduscape.core.words import well_formed
 from moduscape.methods.registry import all_methods
 from moduscape.runs.run import TUNED_WITH_LABELS, Run
+from moduscape.studies.attachments import naming_note
 
 _Facts = Iterator[tuple[str, Any]]
 
@@ -27,7 +28,7 @@ def run_record(run: Run, findings: Findings) -> list[Fact]:
         {
             "Data": data_facts(run.dataset),
             "Method": method_facts(run),
-            "Evidence": _evidence(findings),
+            "Evidence": _evidence(run, findings),
             "Versions": iter(run.versions.items()),
         }
     )
@@ -110,11 +111,12 @@ def method_facts(run: Run) -> _Facts:
     yield from (("Note", note) for note in run.clustering.notes)
 
 
-def _evidence(findings: Findings) -> _Facts:
+def _evidence(run: Run, findings: Findings) -> _Facts:
     if significance := findings.significance:
         yield "Clusters' q", significance.source
     if findings.stability:
         yield "Stability", f"{findings.stability.repeats} reruns without a tenth of the edges"
+    yield "Names", naming_note(run, findings)
     if findings.reference:
         yield "Known complexes", findings.reference.title
     yield from enrichment_facts(findings.enrichment, findings.knowledge)

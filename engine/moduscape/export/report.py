@@ -19,6 +19,7 @@ from moduscape.export.record import method_caveats, run_record, score_tables
 from moduscape.methods.registry import all_methods
 from moduscape.plots.style import GREY, cluster_colour, coloured_clusters
 from moduscape.runs.run import Run
+from moduscape.studies.attachments import naming_note
 
 _LEADING_CLUSTERS = 8
 _MOST_CLUSTER_ROWS = 50
@@ -39,6 +40,7 @@ def report_bytes(run: Run, findings: Findings) -> bytes:
         paragraph=methods_paragraph(run, findings),
         overview=overview and _figure(overview, DOUBLE_COLUMN),
         clusters=clusters,
+        naming_note=naming_note(run, findings),
         leading=[_close_up(findings, row) for row in clusters[:_LEADING_CLUSTERS]],
         fates=_fates(run),
         most_hits=_MOST_HITS,

@@ -16,6 +16,8 @@ from moduscape.core.errors import SettingsError
 from moduscape.core.libraries import libraries_explained
 from moduscape.methods.registry import all_methods, find_method
 
+# The attachment that holds the user's choices and the words that they came to.
+KNOWLEDGE = "choices"
 TUNED_WITH_LABELS = "These settings were chosen with the labels, so their scores are optimistic."
 MAX_SEED = 2**31 - 1
 _LIBRARIES = ("moduscape", "numpy", "scipy", "numba", "torch", "scikit-learn", "openTSNE")
@@ -97,6 +99,8 @@ class Run:
     attachments: dict[str, Any] = field(default_factory=dict)
     # Its settings were picked by a score against the labels, which its own scores then flatter.
     tuned_with_labels: bool = False
+    # It was first saved in format 1, so its clusters were named afterwards.
+    lost_its_names: bool = False
 
     @property
     def dataset(self) -> Dataset:

@@ -15,11 +15,12 @@ from moduscape.core.limits import MAX_UNPACKED_BYTES, check_limit
 from moduscape.data.files import Source, Upload
 from moduscape.data.recipes import Recipe, build
 from moduscape.methods.registry import all_methods
+from moduscape.runs.migrations import from_format_1
 from moduscape.runs.run import Run
 from moduscape.runs.soundness import Unsound, check_run
 
 EXTENSION = ".moduscape"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def dataset_of(context: Context, recipe: Recipe[Any]) -> Dataset:
@@ -40,12 +41,12 @@ def read_run(source: Source) -> Run:
         raise InputError(f"There is no file called {source}.")
     problem = "is not a Moduscape run file, or it is damaged or cut short"
     try:
-        run = _decoded(source)
+        version, run = _decoded(source)
         if isinstance(run, Run):
             if (method := run.request.method) not in all_methods():
                 raise InputError(f"{source.name} needs a method that is not here: {method}.")
             check_run(run)
-            return run
+            return from_format_1(run) if version == 1 else run
     except ModuscapeError:
         raise
     except PermissionError as error:
@@ -57,11 +58,11 @@ def read_run(source: Source) -> Run:
     raise InputError(f"{source.name} {problem}.")
 
 
-def _decoded(source: Source) -> Any:
+def _decoded(source: Source) -> tuple[int, Any]:
     file = source if isinstance(source, Path) else io.BytesIO(source.content)
     with zipfile.ZipFile(file) as archive:
-        if codec.read_header(archive)["moduscape_run"] > FORMAT_VERSION:
+        if (version := codec.read_header(archive)["moduscape_run"]) > FORMAT_VERSION:
             raise InputError(f"{source.name} was saved by a newer Moduscape. Upgrade to open it.")
         unpacked = sum(member.file_size for member in archive.infolist())
         check_limit(unpacked, MAX_UNPACKED_BYTES, "bytes once unpacked")
-        return codec.read(archive)
+        return version, codec.read(archive)

@@ -14,7 +14,9 @@ from scipy import sparse
 
 from moduscape.analysis.experiment.stored import StoredExperiment
 from moduscape.analysis.scores.complex_scores import Reference
-from moduscape.analysis.stored_knowledge import StoredAnnotations, StoredKnowledge
+from moduscape.analysis.stored_annotations import StoredAnnotations
+from moduscape.analysis.stored_knowledge import StoredKnowledge
+from moduscape.analysis.words import StoredColumn, StoredEnrichment, Words
 from moduscape.core import details, evidence
 from moduscape.core.arrays import Sparse, row_sizes
 from moduscape.core.circles import Circles
@@ -85,6 +87,13 @@ _AXES: dict[type, dict[str, str]] = {
         "depths": "terms",
         "matrix": "terms genes",
     },
+    Words: {"names": "clusters", "terms": "clusters"},
+    StoredColumn: {"values": "distinct", "codes": "rows > distinct"},
+}
+_TERM_COLUMNS = {
+    "text": ("term", "name", "genes", "aspect", "folded_under"),
+    "count": ("cluster", "hits", "cluster_size", "term_size", "background"),
+    "measure": ("p", "q", "neg_log10_p", "neg_log10_q", "fold"),
 }
 
 
@@ -103,7 +112,7 @@ def check_run(run: Run) -> None:
     for part in parts:
         _check_axes(part, dict(lengths))
     for part in parts:
-        _require(_is_consistent(part), part)
+        _require(_is_consistent(part, lengths["clusters"]), part)
 
 
 def _require(holds: Any, part: Any, field: str = "") -> None:
@@ -159,7 +168,7 @@ def _check_axes(part: Any, lengths: dict[str, int]) -> None:
                 _require(array.dtype.kind in "iu" and is_within, part, name)
 
 
-def _is_consistent(part: Any) -> bool:
+def _is_consistent(part: Any, cluster_count: int) -> bool:
     match part:
         case Run():
             datetime.fromisoformat(part.created)
@@ -191,7 +200,31 @@ def _is_consistent(part: Any) -> bool:
         case StoredKnowledge(background=background):
             is_known = isinstance(background, tuple) or background in ("network", "genome")
             return is_known and {aspect.upper() for aspect in part.aspects} <= set(ASPECTS)
+        case StoredEnrichment():
+            return _is_enrichment(part, cluster_count)
     return True
+
+
+def _is_enrichment(stored: StoredEnrichment, cluster_count: int) -> bool:
+    table = stored.table
+    kinds = {title: kind for kind, titles in _TERM_COLUMNS.items() for title in titles}
+    if not kinds.items() <= {title: _kind_of(column) for title, column in table.items()}.items():
+        return False
+    clusters = np.asarray(table["cluster"].values)[table["cluster"].codes.astype(int)]
+    ids, _, aspects = stored.annotations.terms
+    return bool(
+        len({len(column.codes) for column in table.values()}) == 1
+        and (np.diff([1, *clusters.tolist(), max(cluster_count, 1)]) >= 0).all()
+        and set(table["term"].values) <= set(ids)
+        and {*table["aspect"].values, *aspects} <= {"", *ASPECTS}
+    )
+
+
+def _kind_of(column: StoredColumn) -> str | None:
+    if isinstance(values := column.values, tuple):
+        return "text"
+    is_sound = (np.isfinite(values) & (values >= 0)).all()
+    return {"i": "count", "f": "measure"}.get(values.dtype.kind) if is_sound else None
 
 
 def _are_settings(request: Request) -> bool:

@@ -19,6 +19,7 @@ from moduscape.core.errors import InputError, ModuscapeError
 from moduscape.core.home import home_folder, written_whole
 from moduscape.core.shortages import shortages_explained
 from moduscape.runs.history import Summary
+from moduscape.runs.migrations import from_format_1
 from moduscape.runs.run import Run
 from moduscape.runs.runfile import EXTENSION, read_run, run_to_bytes
 
@@ -46,7 +47,7 @@ def attach(owner: str, run_id: str, name: str, value: Any) -> None:
     with _lock(owner):
         if path.exists():
             path.with_suffix(".parts").mkdir(exist_ok=True)
-            codec.save(path.with_suffix(".parts") / f"{name}.zip", value)
+            codec.save(path.with_suffix(".parts") / f"{name}.zip", value, compress=True)
 
 
 def attached(owner: str, run_id: str, name: str) -> Any | None:
@@ -92,8 +93,14 @@ def saved_run(owner: str, run_id: str) -> Run | None:
     for part in path.with_suffix(".parts").glob("*.zip"):
         if (value := codec.load(part)) is not None:
             run = run.attach(part.stem, value)
+    if run.lost_its_names:
+        run = from_format_1(run)
     summary = _summary_of(path)
     return replace(run, tuned_with_labels=True) if summary and summary.tuned_with_labels else run
+
+
+def saved_summary(owner: str, run_id: str) -> Summary | None:
+    return _summary_of(_path(owner, run_id))
 
 
 def history(owner: str) -> list[Summary]:

@@ -7,17 +7,18 @@ from moduscape.analysis.findings import Findings
 from moduscape.analysis.knowledge import Knowledge
 from moduscape.analysis.maps.projections import Technique, map_stage
 from moduscape.analysis.stored_knowledge import StoredKnowledge
+from moduscape.analysis.words import Words
 from moduscape.core.codec import digest
 from moduscape.core.context import Context, Stage, StageCache, code_version
 from moduscape.core.details import Embedding, NodeMap
 from moduscape.core.evidence import Significance, Stability
 from moduscape.core.libraries import libraries_explained
 from moduscape.methods.registry import all_methods
-from moduscape.runs.run import Request, Run, execute
+from moduscape.runs.run import KNOWLEDGE, Request, Run, execute
 from moduscape.studies.chance import significance
 from moduscape.studies.stability import stability
 
-SIGNIFICANCE, STABILITY, KNOWLEDGE = "significance", "stability", "choices"
+SIGNIFICANCE, STABILITY = "significance", "stability"
 
 
 def run_with_q(context: Context, request: Request) -> Run:
@@ -52,14 +53,56 @@ def knowledge_of(run: Run) -> Knowledge:
     return stored.knowledge_for(run.dataset) if stored else Knowledge(run.dataset)
 
 
-def with_knowledge(run: Run, knowledge: Knowledge) -> Run:
-    """For saving, so that the run shows the same names and scores wherever it is opened."""
-    return run.attach(KNOWLEDGE, StoredKnowledge.of(knowledge))
+def with_findings(run: Run, findings: Findings) -> Run:
+    """For saving, so that it shows the same names and scores wherever and whenever it opens."""
+    return run.attach(KNOWLEDGE, StoredKnowledge.of(findings.knowledge, findings.words))
+
+
+def words_of(run: Run) -> Words | None:
+    stored = run.attached(KNOWLEDGE, StoredKnowledge)
+    return stored.words if stored else None
+
+
+def with_words(run: Run, words: Words | None) -> Run:
+    """For a stored run. Without words, it is named afresh."""
+    stored = run.attached(KNOWLEDGE, StoredKnowledge)
+    return run.attach(KNOWLEDGE, replace(stored, words=words)) if stored else run
 
 
 def findings_of(run: Run, knowledge: Knowledge) -> Findings:
+    """A run's stored words prevail, so drop them to judge it by other knowledge than its own."""
     evidence = run.attached(SIGNIFICANCE, Significance), run.attached(STABILITY, Stability)
-    return Findings(run.dataset, run.clustering, knowledge, *evidence)
+    return Findings(run.dataset, run.clustering, knowledge, *evidence, words_of(run))
+
+
+def naming_note(run: Run, findings: Findings) -> str:
+    """Says so if the names may not be those that the run first had, or would get today."""
+    words, knowledge = findings.stored_words, findings.knowledge
+    if run.lost_its_names and (enrichment := findings.enrichment):
+        source = "today's annotations"
+        if words:
+            source = "the annotations that it was saved with later"
+        elif knowledge.chosen_annotations:
+            source = "today's rules and the chosen annotations"
+        return (
+            "This run was first saved by an earlier Moduscape, which kept no names. Its names and "
+            f"terms come from {source} ({enrichment.release}), and may differ from those it had."
+        )
+    if words and _are_old(words, knowledge):
+        source = words.release or "no annotations"
+        return f"This run keeps the names and terms that it was saved with, from {source}."
+    return ""
+
+
+def _are_old(words: Words, knowledge: Knowledge) -> bool:
+    """Whether other annotations or other code than today's gave them."""
+    today = knowledge.annotations
+    return today is not None and (words.code, words.release) != (code_version(), today.release)
+
+
+def has_old_words(run: Run) -> bool:
+    words = words_of(run)
+    return words is not None and _are_old(words, knowledge_of(run))
 
 
 def significance_by_reruns(context: Context, run: Run) -> Significance:

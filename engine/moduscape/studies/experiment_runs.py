@@ -1,5 +1,7 @@
 """The whole network's run that an experiment is tested on, and attaches to."""
 
+from dataclasses import replace
+
 from moduscape.analysis.experiment.findings import ExperimentFindings
 from moduscape.analysis.experiment.stored import StoredExperiment
 from moduscape.analysis.knowledge import Knowledge
@@ -7,7 +9,7 @@ from moduscape.core.codec import digest
 from moduscape.core.context import Context, StageCache, code_version
 from moduscape.core.dataset import Dataset
 from moduscape.runs.run import Request, Run, execute
-from moduscape.studies.attachments import findings_of, with_knowledge
+from moduscape.studies.attachments import findings_of, with_findings, with_words
 
 EXPERIMENT = "experiment"
 
@@ -28,7 +30,16 @@ def named_modules(
 
 def with_experiment(run: Run, result: ExperimentFindings) -> Run:
     """For saving. What was measured becomes the run's background for enrichment."""
-    return with_knowledge(run, result.knowledge).attach(EXPERIMENT, StoredExperiment.of(result))
+    return with_findings(run, result.judged).attach(EXPERIMENT, StoredExperiment.of(result))
+
+
+def renamed(run: Run) -> Run:
+    """Without its stored words, and with today's names in its experiment if it has one."""
+    run = with_words(run, None)
+    if stored := run.attached(EXPERIMENT, StoredExperiment):
+        names = findings_of(run, Knowledge(run.dataset)).names
+        run = run.attach(EXPERIMENT, replace(stored, names=tuple(names)))
+    return run
 
 
 def experiment_of(run: Run, knowledge: Knowledge) -> ExperimentFindings | None:

@@ -234,10 +234,20 @@ class ExperimentFindings:
         return replace(knowledge, background=tuple(nodes[is_measured]))
 
     @computed_once
+    def judged(self) -> Findings:
+        """All the modules against `knowledge`."""
+        if self.knowledge is self.modules.knowledge:
+            return self.modules
+        return replace(self.modules, knowledge=self.knowledge, stored_words=None)
+
+    @computed_once
     def enrichment(self) -> Enrichment | None:
         """The terms of the significant modules, which keep their numbers, against `knowledge`."""
         if self.significant.empty:
             return None
+        if self.judged.stored_words:
+            stored = self.judged.enrichment
+            return stored and replace(stored, table=_rows_of(stored, self.significant["cluster"]))
         membership = self.modules.clustering.membership
         is_wanted = np.isin(np.arange(membership.shape[0]) + 1, self.significant["cluster"])
         return self.knowledge.enrich(binary(sparse.diags_array(is_wanted * 1.0) @ membership))
@@ -262,6 +272,11 @@ class ExperimentFindings:
             nodes = nodes[readings.hits_by_sign[sign][comparison, nodes]]
         hits: list[int] = nodes.tolist()
         return hits
+
+
+def _rows_of(enrichment: Enrichment, numbers: pd.Series) -> pd.DataFrame:
+    table = enrichment.table
+    return table[table["cluster"].isin(numbers)].reset_index(drop=True)
 
 
 def check_max_q(max_q: float) -> None:

@@ -38,6 +38,11 @@ def work_of(choices: Choices) -> tuple[Any, ...]:
     return replace(choices.data, values=None), choices.method, choices.settings, choices.seed
 
 
+def naming_of(chosen: KnowledgeChoice) -> KnowledgeChoice:
+    """All that decides the names and terms."""
+    return replace(chosen, reference="go", aspects=tuple(sorted(chosen.aspects)))
+
+
 def tuning_of(request: Request) -> str:
     """The same for every seed."""
     return digest(request.dataset.key, request.method, request.settings)[:12]
@@ -116,15 +121,18 @@ def with_request(choices: Choices, request: Request, *, tuned: bool = False) -> 
 
 def with_run(choices: Choices, data: DataChoice, run: Run) -> Choices:
     """As the run was made, for data that are read from that run."""
+    changed = replace(with_data(choices, data), knowledge=knowledge_choice_of(run))
+    return with_request(changed, run.request, tuned=run.tuned_with_labels)
+
+
+def knowledge_choice_of(run: Run) -> KnowledgeChoice:
     known = knowledge_of(run)
-    knowledge = KnowledgeChoice(
+    return KnowledgeChoice(
         annotations="run" if known.chosen_annotations else "bundled",
         aspects=tuple(known.aspects),
         background=known.background if known.background in ("network", "genome") else "run",
         reference="run" if known.chosen_reference else "go",
     )
-    changed = replace(with_data(choices, data), knowledge=knowledge)
-    return with_request(changed, run.request, tuned=run.tuned_with_labels)
 
 
 def with_knowledge(choices: Choices, **fields: Any) -> Choices:

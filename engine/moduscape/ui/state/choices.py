@@ -24,7 +24,10 @@ MOST_SEEDS = 50
 
 @dataclass(frozen=True)
 class KnowledgeChoice:
-    """What clusters are compared with. "run" means as stored in the run that the data are from."""
+    """What clusters are compared with. "run" means as stored in the run that the data are from.
+
+    renamed: a stored run is named by today's annotations, and not by the words that it kept.
+    """
 
     annotations: Literal["bundled", "current", "files", "run"] = "bundled"
     # Of the current GO.
@@ -36,6 +39,7 @@ class KnowledgeChoice:
     aspects: tuple[str, ...] = tuple(ASPECTS)
     background: Literal["network", "genome", "run"] | KeptFile = "network"
     reference: Literal["go", "complex-portal", "run"] | KeptFile = "go"
+    renamed: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from moduscape.runs import store
 from moduscape.runs.history import Summary
 from moduscape.runs.run import Request, Run
 from moduscape.runs.runfile import EXTENSION, read_run, run_to_bytes
-from moduscape.studies.attachments import knowledge_of
+from moduscape.studies.attachments import findings_of, knowledge_of
 from moduscape.ui.state import changes
 from moduscape.ui.state.choices import Choices, Fields, choices_from
 from moduscape.ui.state.tab import Tab
@@ -43,7 +43,7 @@ def open_run_file(tab: Tab, file: Upload) -> None:
         run = replace(run, id=digest(run.id, run.clustering.membership))
     _open(tab, run, file.name.removesuffix(EXTENSION))
     tab.unsaved = None
-    visitor.saver.save(run, knowledge_of(run), tab.choices)
+    visitor.saver.save(run, findings_of(run, knowledge_of(run)), tab.choices)
 
 
 def reopened(choices: Choices, fields: Fields, request: Request, *, tuned: bool) -> Choices:

@@ -2,10 +2,11 @@
 
 import contextlib
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from moduscape.analysis.findings import Findings
 from moduscape.analysis.maps.projections import Technique
 from moduscape.core.codec import digest
 from moduscape.core.context import Context
@@ -19,6 +20,7 @@ from moduscape.runs.run import Request, Run
 from moduscape.studies import attachments
 from moduscape.studies.attachments import SIGNIFICANCE, STABILITY
 from moduscape.ui.state import changes
+from moduscape.ui.state.choices import KnowledgeChoice, choices_from
 from moduscape.ui.state.scene import Result, Scene
 from moduscape.ui.state.tab import PAGE
 from moduscape.ui.state.tasks import clustering_task, key_of, map_task
@@ -27,6 +29,16 @@ _STUDIES: dict[str, tuple[str, Callable[[Context, Run], Any]]] = {
     SIGNIFICANCE: ("Reruns on rewired networks", attachments.significance_by_reruns),
     STABILITY: ("Stability", attachments.stability_of),
 }
+
+
+@dataclass(frozen=True)
+class _Held:
+    """A tab's run. The keys are of its clusters and of its stored words, which `named_by` gave."""
+
+    run: Run
+    key: str
+    words_key: str = ""
+    named_by: KnowledgeChoice | None = None
 
 
 def result_of(scene: Scene, *, start: bool = True) -> Result | None:
@@ -38,22 +50,19 @@ def result_of(scene: Scene, *, start: bool = True) -> Result | None:
         before = tab.held("run")
         key = key_of(scene.request.key, scene.dataset.identity, scene.choices.data.source)
         if (held := tab.held("run", key)) is None:
-            if (found := _find(scene, before and before[0], start=start)) is None:
+            if (found := _find(scene, before and before.run, start=start)) is None:
                 return None
-            held = tab.hold("run", key, (found, digest(found.clustering)))
-        run, run_key = _marked(scene, _with_studies(scene, *held)), held[1]
-        _save_if_new(scene, run, before and before[0])
+            held = tab.hold("run", key, _held(scene, found))
+        run = _marked(scene, _with_studies(scene, _as_named(scene, held), held.key))
+        key, fresh = _findings(scene, run, held)
+        findings = tab.computed("findings", key, partial(tab.visitor.shared.recent.put, key, fresh))
+        _save_if_new(scene, run, findings, held.run, before and before.run)
         tab.hold("last result", None, scene.choices)
         if (scene.view.cluster or 0) > run.clustering.count:
             tab.problems[PAGE] = f"There is no cluster {scene.view.cluster} in this result."
             tab.choices = changes.with_view(scene.choices, cluster=None)
-        findings = attachments.findings_of(run, scene.knowledge)
-        key = digest(run_key, scene.knowledge_key, findings.significance, findings.stability)
-        shared = tab.computed(
-            "findings", key, partial(tab.visitor.shared.recent.put, key, findings)
-        )
         known = scene.request, scene.knowledge, scene.knowledge_key, scene.stored_run
-        return Result(tab, tab.choices, *known, run, run_key, shared)
+        return Result(tab, tab.choices, *known, run, held.key, findings)
 
 
 def ask_for_run(scene: Scene, request: Request, seconds: float = 0) -> None:
@@ -71,7 +80,7 @@ def study_task(result: Result, name: str) -> Task[Any]:
 
 def ask_for_study(result: Result, name: str) -> None:
     saver, run = result.visitor.saver, result.run
-    saver.save(run, result.knowledge, result.choices)
+    saver.save(run, result.findings, result.choices)
     title = f"{_STUDIES[name][0]} of {run.request.method} on {run.dataset.name}"
     result.visitor.work.ask(study_task(result, name), title, partial(saver.attach, run.id, name))
 
@@ -86,7 +95,7 @@ def map_of(result: Result, technique: Technique) -> NodeMap | None:
         key = key_of(result.request.key, result.dataset.identity, result.choices.data.source)
         with tab.lock:
             if held := tab.held("run", key):
-                tab.hold("run", key, (held[0].attach(technique, node_map), held[1]))
+                tab.hold("run", key, replace(held, run=held.run.attach(technique, node_map)))
         saver.later(partial(saver.attach, result.run.id, technique, node_map))
     return node_map
 
@@ -114,6 +123,34 @@ def _find(scene: Scene, before: Run | None, *, start: bool) -> Run | None:
     if then and tab.unsaved and scene.visitor.work.job(request.key):
         tab.unsaved = "amended"
     return run.claimed_by(request) if run else None
+
+
+def _held(scene: Scene, run: Run) -> _Held:
+    if (words := attachments.words_of(run)) is None:
+        return _Held(run, digest(run.clustering))
+    summary = None if _stored(scene) else store.saved_summary(scene.visitor.owner, run.id)
+    named_by = (
+        choices_from(summary.choices).knowledge if summary else changes.knowledge_choice_of(run)
+    )
+    return _Held(run, digest(run.clustering), digest(words), named_by)
+
+
+def _as_named(scene: Scene, held: _Held) -> Run:
+    """Stored words hold for as long as the choices that they came from."""
+    words, then, now = attachments.words_of(held.run), held.named_by, scene.choices.knowledge
+    if not words or not then or changes.naming_of(then) != changes.naming_of(now):
+        return attachments.with_words(held.run, None)
+    if then.reference != now.reference:
+        words = replace(words, reference=scene.knowledge.reference)
+    return attachments.with_words(held.run, words)
+
+
+def _findings(scene: Scene, run: Run, held: _Held) -> tuple[str, Findings]:
+    """With the key by which pages and the saver share them, so that clusters are named once."""
+    findings = attachments.findings_of(run, scene.knowledge)
+    words_key = held.words_key if findings.stored_words else ""
+    evidence = findings.significance, findings.stability
+    return digest(held.key, scene.knowledge_key, words_key, *evidence), findings
 
 
 def _stored(scene: Scene) -> Run | None:
@@ -164,20 +201,34 @@ def _is_ready_made(scene: Scene) -> bool:
     return is_example and scene.request.key == Request.of(scene.dataset).key
 
 
-def _save_if_new(scene: Scene, run: Run, before: Run | None) -> None:
+def _save_if_new(
+    scene: Scene, run: Run, findings: Findings, as_found: Run, before: Run | None
+) -> None:
     """Only looking saves nothing, and neither does amending a run that is not saved."""
     tab, owner, saver = scene.tab, scene.visitor.owner, scene.visitor.saver
     unsaved, tab.unsaved = tab.unsaved, None
-    save = partial(saver.save, run, scene.knowledge, scene.choices)
+    save = partial(saver.save, run, findings, scene.choices)
+
+    def amend() -> None:
+        # Words that could not be had again give way to renaming alone, and not to a look around.
+        keeps_words = findings.stored_words or scene.choices.knowledge.renamed
+        if store.is_saved(owner, run.id) and (
+            keeps_words or not attachments.has_old_words(as_found)
+        ):
+            save()
+
     if unsaved == "made" and not (_stored(scene) or _is_ready_made(scene)):
-        _saving(scene, scene.request, id(tab) if _is_a_slide(before, run.request) else None)(run)
+        slider = id(tab) if _is_a_slide(before, run.request) else None
+        _saving(scene, scene.request, slider, findings)(run)
     elif unsaved:
-        saver.later(lambda: save() if store.is_saved(owner, run.id) else None)
+        saver.later(amend)
     if not tab.held("first look", scene.dataset.key):
         tab.hold("first look", scene.dataset.key, (run.id, save))
 
 
-def _saving(scene: Scene, request: Request, slider: int | None = None) -> Callable[[Run], None]:
+def _saving(
+    scene: Scene, request: Request, slider: int | None = None, findings: Findings | None = None
+) -> Callable[[Run], None]:
     """Whoever makes a second run of some data will want to compare it with the one they saw."""
     owner, saver = scene.visitor.owner, scene.visitor.saver
     first = scene.tab.held("first look", scene.dataset.key)
@@ -185,6 +236,9 @@ def _saving(scene: Scene, request: Request, slider: int | None = None) -> Callab
     def save(run: Run) -> None:
         if first and not store.is_saved(owner, first[0]) and not store.was_deleted(owner, first[0]):
             first[1]()
-        saver.save(_marked(scene, run.claimed_by(request)), scene.knowledge, scene.choices)
+        run = _marked(scene, run.claimed_by(request))
+        recent = scene.visitor.shared.recent
+        found = findings or recent.put(*_findings(scene, run, _held(scene, run)))
+        saver.save(run, found, scene.choices)
 
     return lambda run: saver.later(partial(save, run), slider)

@@ -3,13 +3,14 @@
 import contextlib
 import threading
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
 from typing import Any
 
-from moduscape.analysis.knowledge import Knowledge
+from moduscape.analysis.findings import Findings
 from moduscape.analysis.stored_knowledge import StoredKnowledge
+from moduscape.core.errors import ModuscapeError
 from moduscape.runs import store
-from moduscape.runs.run import Run
-from moduscape.studies.attachments import KNOWLEDGE
+from moduscape.runs.run import KNOWLEDGE, Run
 from moduscape.ui.state.choices import Choices, fields_of
 
 # A run is saved once its sliders have rested this long.
@@ -25,8 +26,10 @@ class RunSaver:
         self._waiting: dict[Hashable, tuple[threading.Timer, Callable[[], None]]] = {}
         self._lock, self._saving = threading.Lock(), threading.Lock()
 
-    def save(self, run: Run, knowledge: Knowledge, choices: Choices) -> None:
+    def save(self, run: Run, findings: Findings, choices: Choices) -> None:
         with self._reporting():
+            stored = StoredKnowledge.of(findings.knowledge, findings.words)
+            knowledge = replace(findings.knowledge, chosen_reference=findings.reference)
             store.save_run(
                 self._owner,
                 run,
@@ -34,7 +37,7 @@ class RunSaver:
                 scored_against=knowledge.scored_against,
                 choices=fields_of(Choices(choices.data, knowledge=choices.knowledge)),
             )
-            store.attach(self._owner, run.id, KNOWLEDGE, StoredKnowledge.of(knowledge))
+            store.attach(self._owner, run.id, KNOWLEDGE, stored)
 
     def attach(self, run_id: str, name: str, value: Any) -> None:
         with self._reporting():
@@ -71,3 +74,5 @@ class RunSaver:
             self.problem = ""
         except OSError as error:
             self.problem = f"This run could not be saved ({error.strerror}); download it in Export."
+        except ModuscapeError as error:
+            self.problem = f"This run could not be saved. {error}"
