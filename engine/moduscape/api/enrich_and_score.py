@@ -127,8 +127,8 @@ def enrich(
     is_named = isinstance(background, str) and background in ("network", "genome")
     against: Any = background if is_named else as_table(background)
     if result and is_named and against == "network":
-        own = result.knowledge.background if result.experiment else None
-        against = own or Knowledge(result.run.dataset).measured or against
+        stored = result.knowledge.background if result.experiment else None
+        against = stored or Knowledge(result.run.dataset).measured or against
     notes = how_it_was_read(table.origin, named=True)
     if result and _was_stored(result):
         notes.append("These terms were tested afresh, and may differ from those of the saved run.")

@@ -54,9 +54,11 @@ def hits(
     if saved := as_result(table):
         given = any(each is not None for each in (network, cutoffs, background, *options.values()))
         return _reopened(saved, max_q, is_changed=given)
+    if (source := as_proteins(table)) is None:
+        raise InputError("A table or a list of names is needed.")
     context = local_context(progress)
     with reporting_to(context):
-        read = read_experiment(as_proteins(table), _options(cutoffs, options))
+        read = read_experiment(source, _options(cutoffs, options))
         own = as_result(network)
         dataset = own.run.dataset if own else _load(network, read, progress)
         _require_whole_network(dataset)
@@ -73,7 +75,7 @@ def _options(cutoffs: Sequence[str] | None, given: dict[str, Any]) -> Experiment
     """Where several values can be given, one will do, and "" means none."""
     if unknown := sorted(given.keys() - OPTIONS):
         raise SettingsError(f"There is no option {unknown[0]}. Choose from {listed(OPTIONS, 20)}.")
-    several = {
+    several: dict[str, Any] = {
         name: tuple(filter(None, map(str, [value] if isinstance(value, str | int) else value)))
         for name in _SEVERAL
         if (value := given.get(name)) is not None

@@ -97,7 +97,10 @@ class Readings:
 
     @computed_once
     def strengths(self) -> Array:
-        """−log p with the ratio's sign, or the ratio where a comparison has no p-values."""
+        """The ratio times −log p, or the ratio alone where a comparison has no p-values.
+
+        With few replicates, a p-value alone mostly reflects the luck of a protein's variance.
+        """
         return self.mean(self._strength_by_name)
 
     @computed_once
@@ -111,11 +114,10 @@ class Readings:
         }
 
     def mean(self, by_name: Array) -> Array:
-        """Of the numbers that are there. An infinite ratio counts as the table's largest."""
-        known, finite = ~np.isnan(by_name), np.isfinite(by_name)
-        largest = np.abs(by_name[finite]).max(initial=1)
+        """Of the numbers that are there."""
+        known = ~np.isnan(by_name)
         counts = self._sum(known.astype(float))
-        totals = self._sum(np.where(known, by_name.clip(-largest, largest), 0))
+        totals = self._sum(np.where(known, _finite(by_name), 0))
         means: Array = totals / np.where(counts > 0, counts, np.nan)
         return means
 
@@ -123,10 +125,10 @@ class Readings:
     def _strength_by_name(self) -> Array:
         ratios, p, measured = self.experiment.ratios, self.experiment.p, self.experiment.measured
         assert ratios is not None
-        strengths = ratios.astype(float)
+        strengths = _finite(ratios)
         if p is not None:
             has_p = ~np.isnan(p).all(axis=1)
-            strengths[has_p] = -np.log(p[has_p].clip(_SMALLEST_P)) * np.sign(ratios[has_p])
+            strengths[has_p] *= -np.log(p[has_p].clip(_SMALLEST_P))
         return strengths if measured is None else np.where(measured, strengths, np.nan)
 
     def _sum(self, by_name: Array) -> Array:
@@ -165,3 +167,10 @@ class Readings:
             [by_key[key] for key in keys(bait) if key in by_key]
             for bait in self.experiment.comparisons
         ]
+
+
+def _finite(numbers: Array) -> Array:
+    """A copy in which an infinite number counts as the table's largest."""
+    largest = np.abs(numbers[np.isfinite(numbers)]).max(initial=1)
+    finite: Array = numbers.astype(float).clip(-largest, largest)
+    return finite

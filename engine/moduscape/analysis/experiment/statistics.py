@@ -15,6 +15,8 @@ FEWEST_HITS = 2
 FEWEST_MEMBERS = {"overlap": FEWEST_HITS, "ranks": 3}
 # Members vary together a little even with no treatment, which adds up in a large module.
 CORRELATION = 0.01
+# A protein with a p-value up to this counts as changed, for the weight of its comparison.
+CHANGED_P = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,18 +42,49 @@ def all_tests(membership: Sparse, readings: Readings) -> Tests:
     sizes = (membership @ readings.measured.T.astype(np.int32)).T
     testable = (sizes >= FEWEST_MEMBERS[readings.experiment.test]) & (sizes < backgrounds[:, None])
     if readings.experiment.test == "ranks":
+        testable &= _is_distinct(membership, readings.measured)
         parts = [_by_ranks(membership, readings, sizes, testable)]
     else:
         signs = readings.hits_by_sign
         parts = [_by_overlap(membership, readings, sizes, testable, sign) for sign in signs]
     count = len(parts) * int(testable.sum())
     comparisons, modules, directions, log_p = map(np.concatenate, zip(*parts, strict=True))
+    weighted = log_p - np.log(_weights(readings, testable.sum(axis=1)))[comparisons]
     # Of modules with the same p, the smallest comes first. They are numbered by falling size.
-    order = np.lexsort((-modules, log_p))
+    order = np.lexsort((-modules, weighted))
     comparisons, modules, log_p = comparisons[order], modules[order], log_p[order]
-    log_q = log_benjamini_hochberg(log_p, np.zeros(len(order), int), count)
+    log_q = log_benjamini_hochberg(weighted[order], np.zeros(len(order), int), count)
     sizes = sizes[comparisons, modules]
-    return Tests(comparisons, modules, directions[order], sizes, log_p, log_q, count)
+    return Tests(
+        comparisons, modules, directions[order], sizes, log_p, np.maximum(log_q, log_p), count
+    )
+
+
+def _is_distinct(membership: Sparse, measured: Array) -> Array:
+    """Nested modules whose measured members are the same are one test, which the smallest gets."""
+    # Sums of random tags are equal only for equal sets.
+    tags = np.random.default_rng(0).integers(2**63, size=measured.shape[1], dtype=np.uint64)
+    sums = (membership.astype(np.uint64) @ (measured * tags).T).T
+    is_distinct = np.zeros(sums.shape, bool)
+    for row, keys in zip(is_distinct, sums, strict=True):
+        row[::-1][np.unique(keys[::-1], return_index=True)[1]] = True
+    return is_distinct
+
+
+def _weights(readings: Readings, counts: Array) -> Array:
+    """For each comparison, of mean 1 over its `counts` of tests.
+
+    A quiet contrast should not cost an eventful one its power. Half of the allowance is shared
+    evenly, and half by the share of proteins that changed. That share stays the same when a
+    comparison's values are shuffled, so it knows nothing of the modules.
+    """
+    p = readings.experiment.p
+    if readings.experiment.test != "ranks" or p is None or not counts.any():
+        return np.ones(len(counts))
+    shares = (p <= CHANGED_P).sum(axis=1) / np.maximum(np.isfinite(p).sum(axis=1), 1)
+    shares = np.maximum(shares, CHANGED_P)
+    weights: Array = (1 + shares / np.average(shares, weights=counts)) / 2
+    return weights
 
 
 def _by_overlap(

@@ -6,7 +6,12 @@ from typing import Any
 from moduscape.analysis.experiment import sentences
 from moduscape.analysis.experiment.findings import ExperimentFindings
 from moduscape.analysis.experiment.folding import SHARED
-from moduscape.analysis.experiment.statistics import CORRELATION, FEWEST_HITS, FEWEST_MEMBERS
+from moduscape.analysis.experiment.statistics import (
+    CHANGED_P,
+    CORRELATION,
+    FEWEST_HITS,
+    FEWEST_MEMBERS,
+)
 from moduscape.core.words import counted
 from moduscape.export import methods_text, record
 from moduscape.runs.run import Run
@@ -61,8 +66,8 @@ def _table(result: ExperimentFindings) -> Iterator[str]:
 def _tests(result: ExperimentFindings) -> Iterator[str]:
     experiment, background = result.experiment, sentences.background(result.readings)
     if experiment.test == "ranks":
-        measure = f"their {experiment.stand_in or 'ratio'}"
-        measure = measure if experiment.p is None else f"−log p with the sign of {measure}"
+        measure = f"their {experiment.stand_in or 'log ratio'}"
+        measure = measure if experiment.p is None else f"{measure} times −log p"
         yield (
             f"In each comparison, {background} were ranked by {measure}, "
             "and the ranks were turned into normal scores. The sum of each module's scores was "
@@ -79,9 +84,16 @@ def _tests(result: ExperimentFindings) -> Iterator[str]:
     yield (
         f"P-values were adjusted over all {counted(result.tests.count, 'test')} of modules with at "
         f"least {FEWEST_MEMBERS[experiment.test]} members in the background "
-        "(Benjamini and Hochberg 1995). Of those with "
-        f"q ≤ {result.max_q:g}, a module was folded under a better one of the same comparison and "
-        f"direction if they shared at least {SHARED:.0%} of the smaller set of hits, which left "
-        f"{counted(len(result.table), 'finding')}."
+        "(Benjamini and Hochberg 1995)."
+    )
+    if experiment.test == "ranks" and experiment.p is not None and len(experiment.p) > 1:
+        yield (
+            "In this, the comparisons were weighted half evenly and half by their share of "
+            f"proteins with p ≤ {CHANGED_P}."
+        )
+    yield (
+        f"Among modules with q ≤ {result.max_q:g}, each was folded under a better one of the same "
+        f"comparison and direction if they shared at least {SHARED:.0%} of the smaller set of "
+        f"hits, which left {counted(len(result.table), 'finding')}."
     )
     yield result.caveat
