@@ -60,8 +60,9 @@ def hits(
     with reporting_to(context):
         read = read_experiment(source, _options(cutoffs, options))
         own = as_result(network)
-        dataset = own.run.dataset if own else _load(network, read, progress)
-        _require_whole_network(dataset)
+        source = network_for(read) if network is None else network
+        dataset = own.run.dataset if own else load(source, progress=progress)
+        require_whole_network(dataset)
         context.progress("Matching the names")
         experiment = match_experiment(read, dataset, as_proteins(background))
     modules, names = (own, None) if own else _default_modules(context, dataset)
@@ -91,9 +92,10 @@ def _reopened(saved: Result, max_q: float | None, *, is_changed: bool) -> Experi
     return saved.experiment.with_max_q(max_q) if max_q else saved.experiment
 
 
-def _load(network: Any, table: ExperimentTable, progress: Listener) -> Dataset:
-    if network is not None or (network := default_network(table.organism)):
-        return load(network, progress=progress)
+def network_for(table: ExperimentTable) -> str:
+    """The name of its organism's example."""
+    if network := default_network(table.organism):
+        return network
     if table.organism is None:
         raise InputError(
             f"The names in {table.origin.source} (such as {listed(table.names[:3])}) do not tell "
@@ -107,7 +109,7 @@ def _load(network: Any, table: ExperimentTable, progress: Listener) -> Dataset:
     )
 
 
-def _require_whole_network(dataset: Dataset) -> None:
+def require_whole_network(dataset: Dataset) -> None:
     if dataset.kind != "network":
         raise InputError(f"{dataset.name} holds {dataset.kind} data, and a network is needed.")
     if dataset.hits:

@@ -62,7 +62,7 @@ def cluster_network(
     nodes = members.index.to_numpy()
     shapes = np.where(members["new"], "diamond", "circle") if "new" in members else "circle"
     look = {"color": cluster_colour(cluster), "symbol": shapes}
-    return _drawing(findings, nodes, look, by_value, marked, height)
+    return drawing(findings, nodes, look, by_value, marked, height)
 
 
 def partner_network(
@@ -75,10 +75,10 @@ def partner_network(
     clusters = clusters.head(_MOST_PARTNERS)
     colours = [INK, *(cluster_colour(c) if c >= 0 else GREY for c in clusters)]
     nodes = np.append(node, clusters.index)
-    return _drawing(findings, nodes, {"color": colours}, by_value, node, height)
+    return drawing(findings, nodes, {"color": colours}, by_value, node, height)
 
 
-def _drawing(
+def drawing(
     findings: Findings,
     nodes: Array,
     look: dict[str, Any],
