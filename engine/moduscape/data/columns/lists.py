@@ -66,7 +66,7 @@ def _starts_with_titles(table: Table) -> bool:
         return known >= _KNOWN
     names = [cell for cell in first if genes.is_official(cell)]
     unknown = [cell for cell in first if not genes.candidates(cell)]
-    return known >= _KNOWN and not names and 2 * len(unknown) >= len(first)
+    return known >= _KNOWN and not names and (2 * len(unknown) >= len(first) or len(first) > 2)
 
 
 def _run_down(table: Table, columns: list[int]) -> bool | None:
@@ -106,4 +106,6 @@ def _are_lists(table: Table, columns: list[int]) -> bool:
 
 def _is_a_lists(title: Title) -> bool:
     """It tells one list from another, as Up genes and Cluster 2 do, and Gene or Cluster do not."""
-    return bool(title.rest or title.has(Idea.LIST)) and title.ideas in _ALLOWED
+    ideas = title.beyond_letters()
+    is_letter = len(title.phrases) == 1 and not ideas
+    return bool(title.rest or title.has(Idea.LIST) or is_letter) and ideas in _ALLOWED

@@ -23,7 +23,7 @@ from moduscape.data.parsing.titles import (
 
 _TESTS = ("p", "adjusted_p", "significant", "score")
 # A shorter list with a number beside each name is not taken for a ranking of all that was measured.
-_LEAST_RANKED = 200
+LEAST_RANKED = 100
 
 
 @dataclass(frozen=True)
@@ -35,17 +35,43 @@ class Contrast(Comparison):
 
 def contrasts_in(table: Table, options: ExperimentOptions, only_one: bool) -> list[Contrast]:
     """Empty for a table with no results. `only_one` is for baits, which have one set of columns."""
+    guessed = _contrasts(table, ExperimentOptions(), only_one)
+    if options.ratios is options.p is None:
+        return guessed
+    return _among(table, guessed, options) or _contrasts(table, options, only_one)
+
+
+def _among(table: Table, guessed: list[Contrast], options: ExperimentOptions) -> list[Contrast]:
+    """The guesses whose columns the user has named, if no other column was."""
+    named = [
+        (options.ratios, [each.ratio for each in guessed]),
+        (options.p, [each.p or each.adjusted_p for each in guessed]),
+    ]
+    kept = guessed
+    for titles, statistics in named:
+        if titles is not None:
+            columns, own = {*map(table.choose, titles)}, [s and s.column for s in statistics]
+            if not columns <= {*own}:
+                return []
+            chosen = [c for c, i in zip(guessed, own, strict=True) if i in (columns or {None})]
+            kept = [each for each in kept if each in chosen]
+    return kept
+
+
+def _contrasts(table: Table, options: ExperimentOptions, only_one: bool) -> list[Contrast]:
     found = comparisons(table)
-    if options.ratios is options.p is None and (both := _of_both_directions(found)):
+    if options.ratios is options.p is None and (both := _of_both_directions(table, found)):
         return [both]
     ratios = [each for each in found if each.ratio or each.statistic]
     tests = [each for each in found if each.roles.keys() & _TESTS]
     if options.ratios is not None:
         ratios = [_given_ratio(table, table.choose(title)) for title in options.ratios]
-    elif not ratios:
+    elif not ratios and not only_one:
         ratios = _stand_ins(table, is_alone=not tests)
     if options.p is not None:
         tests = [_given_test(table, table.choose(title)) for title in options.p]
+    elif only_one and not tests:
+        tests = _any_score(table)
     pairs = _paired(ratios, tests, options)
     if (only_one or len(pairs) == 1) and pairs and options.p is None:
         pairs = [_completed(next((each for each in pairs if not each.name), pairs[0]), tests)]
@@ -93,7 +119,7 @@ def _completed(only: Comparison, tests: list[Comparison]) -> Comparison:
     return only
 
 
-def _of_both_directions(found: list[Comparison]) -> Contrast | None:
+def _of_both_directions(table: Table, found: list[Comparison]) -> Contrast | None:
     """A screen such as MAGeCK's tests each gene for a fall and for a rise."""
     tested = [each for each in found if each.p or each.adjusted_p]
     falls, rises = (
@@ -101,8 +127,21 @@ def _of_both_directions(found: list[Comparison]) -> Contrast | None:
     )
     if len(tested) != 2 or not falls or not rises:
         return None
-    ratio = rises[0].ratio or next((each.ratio for each in found if each.ratio), None)
+    ratios = [each.ratio for each in found if each.ratio]
+    ratio = rises[0].ratio or next(iter(ratios), None)
+    # Two sorts of cell may be called neg and pos too, but have ratios of their own.
+    if len(ratios) > 1:
+        first, second = (np.sign(numbers_in(table, each.column)) for each in ratios[:2])
+        if np.mean(first * second < 0) > 0.1:
+            return None
     return Contrast(**vars(replace(rises[0], name="", ratio=ratio)), falls=falls[0])
+
+
+def _any_score(table: Table) -> list[Comparison]:
+    """For preys: a confidence from 0 to 1, whichever program gave it."""
+    titled = [i for i in table.titled(Idea.SCORE) if holds_fractions(table, i)]
+    scores = [i for i in titled if not (abs(numbers_in(table, i) - 0.5) > 0.5).any()]
+    return [Comparison("", score=Statistic(column)) for column in scores[:1]]
 
 
 def _stand_ins(table: Table, is_alone: bool) -> list[Comparison]:
@@ -111,7 +150,7 @@ def _stand_ins(table: Table, is_alone: bool) -> list[Comparison]:
     signed = [i for i in numeric if any(cell[:1] in ("-", "−") for cell in table.spread[i])]
     subjects = {i: subject_beside(table.names[i], f"{TEST_STATISTIC}|{EFFECT}") for i in signed}
     found = {i: subject for i, subject in subjects.items() if subject is not None}
-    if not found and is_alone and len(signed) == 1 and len(table) >= _LEAST_RANKED:
+    if not found and is_alone and len(signed) == 1 and len(table) >= LEAST_RANKED:
         found = {signed[0]: ""}
     return [Comparison(name, statistic=Statistic(i, "log")) for i, name in found.items()]
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from moduscape.core.arrays import Array
 from moduscape.data.columns.cutoffs import LEVEL
+from moduscape.data.experiments.contrasts import LEAST_RANKED
 from moduscape.data.experiments.options import Holds
 from moduscape.data.experiments.parts import Part
 from moduscape.data.parsing.titles import Idea
@@ -16,12 +17,11 @@ FAILING_P, _FAILING_SCORE = 0.25, 0.5
 _OF_CONTRASTS, _OF_BAITS = 0.03, 0.1
 _LARGE = 1000
 _NEAREST = 20
-_LEAST_RATIOS = 200
 
 
 def holds(parts: Sequence[Part]) -> Holds | None:
     """None if no number tells."""
-    p, scores = _pooled(parts, Part.p), _pooled(parts, _score)
+    p, scores = _pooled(parts, Part.p_to_rank_by), _pooled(parts, _score)
     changes, is_bait = _pooled(parts, Part.changes), parts[0].is_bait
     least = _OF_BAITS if is_bait else _OF_CONTRASTS
     verdicts: list[bool | np.bool] = []
@@ -37,7 +37,7 @@ def holds(parts: Sequence[Part]) -> Holds | None:
         verdicts.append(np.mean(marks == 0) >= least)
     if len(changes) and not is_bait:
         if not verdicts:
-            verdicts.append(len(changes) >= _LEAST_RATIOS and 0.05 < np.mean(changes < 0) < 0.95)
+            verdicts.append(len(changes) >= LEAST_RANKED and _crowd_around_zero(changes))
         if not len(p) or np.median(p) < FAILING_P:
             verdicts.append(not _lacks_small_changes(changes))
     return ("measured" if all(verdicts) else "hits") if verdicts else None
@@ -66,6 +66,12 @@ def _preys_recur(parts: Sequence[Part]) -> bool:
     """What sticks to the beads comes down with most baits, until it is filtered out."""
     counts = np.bincount(np.concatenate([part.proteins for part in parts]))
     return len(parts) > 2 and bool(counts[counts > len(parts) / 2].sum() > 0.3 * counts.sum())
+
+
+def _crowd_around_zero(changes: Array) -> bool:
+    """Of normal values, 13% are under a quarter of the median size. Few significant ones are."""
+    is_small = abs(changes) <= np.median(abs(changes)) / 4
+    return bool(np.mean(is_small) >= 0.07 and 0.05 < np.mean(changes < 0) < 0.95)
 
 
 def _lacks_small_changes(changes: Array) -> bool:

@@ -8,7 +8,7 @@ from moduscape.data.experiments.grouping import candidates
 from moduscape.data.experiments.layout import Layout
 from moduscape.data.experiments.options import SCALES, Guess
 from moduscape.data.experiments.parts import Part
-from moduscape.data.proteins.hit_notes import LISTS
+from moduscape.data.proteins.hit_columns import STACKED
 
 
 def column_guesses(layout: Layout) -> Iterator[Guess]:
@@ -21,7 +21,7 @@ def column_guesses(layout: Layout) -> Iterator[Guess]:
 
     if len(table.sheets) > 1 and len(layout.sheets) == 1:
         yield Guess("Sheet", "sheet", table.sheet, table.sheets)
-    if layout.listed or table.names[0] == LISTS:
+    if layout.listed or table.names[1:] == STACKED[1:]:
         return
     names = titles(sorted([sheet.names, *name_columns(table)]))
     yield Guess("Names", "names", table.names[sheet.names], names)

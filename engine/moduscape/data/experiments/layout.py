@@ -17,7 +17,7 @@ from moduscape.data.experiments.grouping import (
     groups_in,
     titled_column,
 )
-from moduscape.data.experiments.matrices import matrix_in, refuse_raw_values
+from moduscape.data.experiments.matrices import matrix_in, raw_values
 from moduscape.data.experiments.options import ExperimentOptions
 from moduscape.data.experiments.parts import Part
 from moduscape.data.experiments.sources import Opened, stem_of
@@ -35,11 +35,15 @@ MAX_ROWS = 5_000_000
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """One table, and its comparisons. `names` and `by` are columns."""
+    """One table, and its comparisons. `names` and `by` are columns.
+
+    raw: the columns of samples' values, if the table has nothing else.
+    """
 
     table: Table
     names: int
     by: list[int]
+    raw: list[int]
     parts: list[Part]
     dropped: tuple[Dropped, ...]
 
@@ -111,12 +115,11 @@ def _sheet(
 
     is_bait = _is_of_baits(table, column)
     contrasts = contrasts_in(table, options, only_one=bait_column(table) is not None)
-    matrix = []
+    matrix, raw = [], []
     if not contrasts and not by and titled_column(table) is None:
         matrix = contrasts = matrix_in(table, {column}) if options.ratios is None else []
         is_bait |= bool(matrix) and not (matrix[0].ratio or matrix[0].significant)
-        if not matrix and not (options.holds or options.cutoffs):
-            refuse_raw_values(table, {column})
+        raw = [] if matrix or listed else raw_values(table, {column})
     whole = Part("", table, np.flatnonzero(sieve.kept), scale=options.scale, is_bait=is_bait)
     if by is None:
         parts = [replace(whole, columns=each) for each in contrasts]
@@ -138,7 +141,7 @@ def _sheet(
             parts.append(
                 replace(whole, name=name, rows=cells, proteins=proteins[cells], columns=contrast)
             )
-    return Sheet(table, column, by, parts, table.skipped + sieve.dropped)
+    return Sheet(table, column, by, raw, parts, table.skipped + sieve.dropped)
 
 
 def _name_column(table: Table, options: ExperimentOptions, by: list[int] | None) -> int:
@@ -154,7 +157,8 @@ def _name_column(table: Table, options: ExperimentOptions, by: list[int] | None)
 def _is_of_baits(table: Table, names: int) -> bool:
     if table.names[0] == LISTS:
         return False
-    has_scores = any(map(table.is_numeric, table.titled(PREY_SCORES)))
+    bayesian = [i for i in table.titled(Idea.ADJUSTED) if "bfdr" in table.names[i].lower()]
+    has_scores = any(map(table.is_numeric, table.titled(PREY_SCORES) + bayesian))
     return has_scores or bait_column(table) is not None or table.titles[names].has(Idea.PREY)
 
 

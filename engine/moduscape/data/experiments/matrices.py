@@ -6,15 +6,12 @@ from collections import defaultdict
 import numpy as np
 
 from moduscape.core.arrays import Array
-from moduscape.core.errors import InputError
 from moduscape.data.columns.contents import marks_in, number_columns, numbers_in, row_counter
 from moduscape.data.columns.statistics import Statistic
 from moduscape.data.experiments.contrasts import Contrast
-from moduscape.data.messages import listed
 from moduscape.data.parsing.tables import Table
 from moduscape.data.parsing.titles import Idea, Title
 
-_MEASURES = Idea.INTENSITY | Idea.PEPTIDES | Idea.SAMPLE
 _REPLICATE = re.compile(r"(.*?)[\W_]*(?:r|rep|replicate)?[\W_]?(\d{1,2})", re.IGNORECASE)
 
 
@@ -30,18 +27,12 @@ def matrix_in(table: Table, taken: set[int]) -> list[Contrast]:
     return [Contrast(table.names[i], **{role: Statistic(i, scale)}) for i in columns]  # type: ignore[arg-type]
 
 
-def refuse_raw_values(table: Table, taken: set[int]) -> None:
-    """For a table with no results."""
+def raw_values(table: Table, taken: set[int]) -> list[int]:
+    """In a table with no results, the columns that hold each sample's values."""
     numeric = [i for i in number_columns(table) if i not in taken]
     titled = [i for i in numeric if table.titles[i].has(Idea.INTENSITY | Idea.SAMPLE)]
     samples = titled if len(titled) > 1 else _bare_columns(table, taken)
-    if len(samples) > (1 if titled else 3):
-        raise InputError(
-            f"{table.source} has raw values for each sample "
-            f"({listed([table.names[i] for i in samples], 3)}), but no ratio, p-value or score "
-            "that compares them. Test the samples first (with limma, DESeq2, Perseus, MSstats or "
-            "SAINT), and bring that table. If every row is a hit, say --holds hits."
-        )
+    return samples if len(samples) > (1 if titled else 3) else []
 
 
 def _bare_columns(table: Table, taken: set[int]) -> list[int]:
@@ -54,9 +45,8 @@ def _bare_columns(table: Table, taken: set[int]) -> list[int]:
 
 
 def _is_bare(title: Title) -> bool:
-    # E, W and P are viral proteins.
-    words = [words for words, ideas in title.phrases if not ideas & (Idea.BAIT | Idea.LIST)]
-    return all(len(word) == 1 or word == "orf" for word in words)
+    is_orf = title.has(Idea.ACCESSION) and title.phrases[-1][0] == "orf"
+    return is_orf or title.beyond_letters() in Idea.BAIT | Idea.LIST
 
 
 def _is_ticked(table: Table, column: int) -> bool:

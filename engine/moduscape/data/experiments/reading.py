@@ -11,7 +11,7 @@ from cachetools import LRUCache, cached
 
 from moduscape.core import limits
 from moduscape.core.dataset import Origin
-from moduscape.core.errors import SettingsError
+from moduscape.core.errors import InputError, SettingsError
 from moduscape.core.experiment import Design
 from moduscape.data.experiments.filtering import holds
 from moduscape.data.experiments.gathering import Numbers, gather
@@ -64,6 +64,8 @@ def read_experiment(
     if isinstance(source, Path):
         source = Upload(source.name, read_bytes(source))
     layout = _laid_out(source, options)
+    if not (options.holds or options.cutoffs):
+        _refuse_raw_values(layout)
     every = _with_distinct_names(layout.parts)
     parts = _chosen(every, options)
     limits.check_limit(len(parts) * len(layout.names), MAX_CELLS, "comparisons × proteins")
@@ -102,9 +104,17 @@ def read_experiment(
 
 
 def _key(source: ExperimentSource, options: ExperimentOptions) -> Hashable:
-    # Any cut-off shows that raw values are meant to be read.
-    later = dict.fromkeys(("cutoffs", "values", "bait", "comparisons", "holds", "organism", "test"))
-    rest = replace(options, **later), bool(options.holds or options.cutoffs)  # type: ignore[arg-type]
+    """Without the options that apply once the table is laid out."""
+    rest = replace(
+        options,
+        cutoffs=None,
+        values=None,
+        bait=None,
+        comparisons=None,
+        holds=None,
+        organism=None,
+        test=None,
+    )
     if isinstance(source, Upload):
         return source.name, hashlib.sha256(source.content).digest(), rest
     return source, rest
@@ -112,12 +122,23 @@ def _key(source: ExperimentSource, options: ExperimentOptions) -> Hashable:
 
 def _size(layout: Layout) -> int:
     """With the columns and numbers that a table keeps."""
-    return sum(4 * sheet.table.rows.blocks.nbytes + 2**24 for sheet in layout.sheets[:1])
+    return 2**24 + sum(4 * sheet.table.rows.blocks.nbytes for sheet in layout.sheets)
 
 
 @cached(LRUCache(_KEPT_BYTES, _size), _key, threading.Lock())
 def _laid_out(source: ExperimentSource, options: ExperimentOptions) -> Layout:
     return lay_out(open_source(source, options), options)
+
+
+def _refuse_raw_values(layout: Layout) -> None:
+    table, raw = layout.sheets[0].table, layout.sheets[0].raw
+    if raw:
+        titles = listed([table.names[column] for column in raw], 3)
+        raise InputError(
+            f"{table.source} has raw values for each sample ({titles}), but no ratio, p-value or "
+            "score that compares them. Test the samples first (with limma, DESeq2, Perseus, "
+            "MSstats or SAINT), and bring that table. If every row is a hit, say --holds hits."
+        )
 
 
 def _with_distinct_names(parts: list[Part]) -> list[Part]:

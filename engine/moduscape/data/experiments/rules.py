@@ -49,6 +49,9 @@ def judge(part: Part, cutoffs: Sequence[Cutoff]) -> tuple[Array, Array]:
     passes, is_judged = np.ones((2, len(part.rows)), bool)
     for cutoff in _own(part, cutoffs):
         titles = titles_in(part.table, cutoff)
+        # Of "adjusted p or p", a comparison need have only one.
+        lacking = {ROLES[role] for role in ROLES.keys() - part.columns.roles.keys()}
+        titles = [title for title in titles if title not in lacking] or titles
         numbers = np.array([_numbers(part, title, cutoff) for title in titles])
         passes &= cutoff.passes(numbers).any(axis=0)
         is_judged &= ~np.isnan(numbers).all(axis=0)
@@ -58,8 +61,11 @@ def judge(part: Part, cutoffs: Sequence[Cutoff]) -> tuple[Array, Array]:
 def _customary(parts: Sequence[Part]) -> Cutoff:
     first = parts[0]
     columns = first.columns
-    if columns.adjusted_p:
+    if all(part.columns.adjusted_p for part in parts):
         return Cutoff(_title(parts, "adjusted_p"), "<=", LEVEL)
+    if any(part.columns.adjusted_p for part in parts):
+        is_shared = all(part.columns.p for part in parts)
+        return Cutoff("p" if is_shared else "adjusted p or p", "<=", LEVEL)
     if rule := customary_cutoff(first.table, [columns]):
         is_score = columns.score and first.table.names[columns.score.column] == rule.column
         return replace(rule, column=_title(parts, "score" if is_score else "significant"))

@@ -7,6 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from moduscape.core.errors import InputError
+from moduscape.data.columns.contents import holds_lists
+from moduscape.data.columns.ends import bait_and_prey
 from moduscape.data.columns.groups import blocks, with_group_titles
 from moduscape.data.columns.names import bait_column, first_words, kind_of_name, name_column
 from moduscape.data.columns.statistics import comparisons
@@ -16,12 +18,14 @@ from moduscape.data.names.genes import best_known
 from moduscape.data.options import ReadOptions
 from moduscape.data.parsing.table_files import read_sheets
 from moduscape.data.parsing.tables import Table, table_of_columns
-from moduscape.data.parsing.titles import Idea
-from moduscape.data.proteins.hit_columns import table_in
+from moduscape.data.parsing.titles import NAMES, Idea, read_title
+from moduscape.data.proteins.hit_columns import STACKED, table_in
 from moduscape.data.proteins.hit_tables import PASTED, parse_protein_list
 from moduscape.data.proteins.lists import ProteinList, read_loose_list
 from moduscape.data.readers.formats import open_file, table_of_proteins
 from moduscape.data.readers.layout import Layout
+from moduscape.data.readers.set_layouts import guess_sets, lists_members
+from moduscape.data.readers.sets import entries_of
 
 type ExperimentSource = Source | str | ProteinList
 
@@ -60,6 +64,8 @@ def _of_file(file: Upload, options: ExperimentOptions) -> Opened:
         tables = _with_results(read_sheets(file, heading=options.heading, decimal=options.decimal))
     else:
         tables = [_first_table(file, options)]
+    if options.heading is None and all(map(_starts_with_a_title, tables)):
+        return _of_file(file, replace(options, heading=True))
     found: dict[str, Table] = {}
     for opened in tables:
         sheet = opened.sheet if len(tables) > 1 else ""
@@ -73,12 +79,41 @@ def _of_file(file: Upload, options: ExperimentOptions) -> Opened:
 def _first_table(file: Upload, options: ExperimentOptions) -> Table:
     how = ReadOptions(sheet=options.sheet, heading=options.heading, decimal=options.decimal)
     found = open_file(file, how)
-    if not isinstance(found, Layout):
-        # Targets and the genes that they change look like an edge list, but for the results.
-        has_results = any(each.ratio and (each.p or each.adjusted_p) for each in comparisons(found))
-        if has_results or options.names or options.by:
-            return found
+    if isinstance(found, Layout):
+        if found.format == "GMT":
+            return _members(found)
+    elif options.names or options.by or _has_results(found):
+        return found
+    elif lists_members(found) or _lists_preys(found):
+        return _members(guess_sets(found))
     return table_of_proteins(file, "an experiment's results", how, found)
+
+
+def _starts_with_a_title(table: Table) -> bool:
+    """Gene, beside baits whose names could be anything."""
+    is_unread = table.heading is None and table.width > 1 and table.separator != " "
+    return is_unread and read_title(table.sample[0][0]).is_only(NAMES | Idea.PREY)
+
+
+def _has_results(table: Table) -> bool:
+    """Targets and the genes that they change look like an edge list, but for these."""
+    return any(each.ratio and (each.p or each.adjusted_p) for each in comparisons(table))
+
+
+def _lists_preys(table: Table) -> bool:
+    """A row for each bait, with all its preys in one cell."""
+    if (columns := bait_and_prey(table)) is None:
+        return False
+    return len(set(table.spread[columns[0]])) == len(table.spread[0]) and holds_lists(
+        table, columns[1]
+    )
+
+
+def _members(sets: Layout) -> Table:
+    entries = entries_of(replace(sets, bait=None))
+    heading = STACKED if sets.bait is None else ("Bait", STACKED[1])
+    columns = [pa.array(entries.names, pa.string()).take(entries.sets), entries.members]
+    return sets.table.with_columns(columns, heading, entries.rows)
 
 
 def _with_results(sheets: list[Table]) -> list[Table]:

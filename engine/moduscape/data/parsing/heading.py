@@ -107,6 +107,9 @@ def _aligned(row: Row, below: list[Row]) -> Row:
     if len(row) < 2 or max(map(len, below), default=0) != len(row) + 1:
         return row
     names, *columns = zip_longest(*below, fillvalue="")
+    # Every row has a name, but a heading's second row has none.
+    if not names[0] and not any(map(looks_like_number, below[0])):
+        return row
     if min(map(len, below)) <= len(row):
         # Rows that end in empty cells are shorter, but a name with a comma makes one longer too.
         is_titled = read_title(row[0]).has(Idea.SYMBOL | Idea.PROTEIN)

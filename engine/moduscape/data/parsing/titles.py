@@ -10,7 +10,8 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Flag, auto
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 
 
 class Idea(Flag):
@@ -141,7 +142,7 @@ CONDITION = (
     "|cell (type|line)|perturbation|screen"
 )
 # A test in one direction.
-FALL, RISE = "neg(ative)?|low|depletion|synth", "pos(itive)?|high|enrichment|supp"
+FALL, RISE = "neg(ative)?|synth", "pos(itive)?|supp"
 _IDEAS = list(_VOCABULARY)
 _PHRASE = re.compile(
     "|".join(
@@ -154,6 +155,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_a-zA-Z]+")
 _PREFIX = re.compile("[CMNT]: ")
 _BEFORE_VERSUS = re.compile(r"[\W_]+vs(?![a-z])", re.IGNORECASE)
 _AFTER_VERSUS = re.compile(r"(?<![a-z])vs[\W_]+$", re.IGNORECASE)
+_QUOTIENT = re.compile(r"\w\W{0,2}/\W{0,2}(?![mnuµ]?[lLg]\b)\w|[\W_]vs[\W_]")
 _LONGEST_RUN = 5
 _LONGEST_TITLE = 200
 
@@ -175,6 +177,10 @@ class Title:
         # Asked thousands of times a table, where a flag's own operators are slow.
         own = self.ideas._value_
         return bool(own & ideas._value_) and not own & but._value_
+
+    def beyond_letters(self) -> Idea:
+        """Its ideas but for those of single letters, which may be viral proteins: E, P, W."""
+        return reduce(or_, (ideas for words, ideas in self.phrases if len(words) > 1), NO_IDEA)
 
     def is_only(self, ideas: Idea) -> bool:
         """Whether it says nothing else."""
@@ -212,6 +218,9 @@ def read_title(title: str) -> Title:
         phrases.append((text, found))
         if found & (STATISTICS | PREY_SCORES) or text.startswith("abundance"):
             subject = subject[:start] + "\0" * (end - start) + subject[end:]
+    # The logarithm of a quotient, as in log2(KO/WT).
+    if ideas & STATISTICS == Idea.LOG and _QUOTIENT.search(title):
+        ideas |= Idea.RATIO
     return Title(ideas, tuple(phrases), tuple(rest), _tidy(subject))
 
 
@@ -224,7 +233,11 @@ def _runs(title: str) -> Iterator[tuple[int, int, str, Idea]]:
             start, end = spans[first][0], spans[last][1]
             text = re.sub(r"[\W_]+", " ", title[start:end]).lower()
             # P7 is an age, and Q1 a quarter.
-            is_code = len(text) == 1 and title[end : end + 1].isdecimal()
+            is_code = (
+                end - spans[last][0] == 1
+                and title[end - 1].isalpha()
+                and title[end : end + 1].isdecimal()
+            )
             found = NO_IDEA if is_code else _ideas_of(text) if last > first else _glued(text)
             if found:
                 break
@@ -267,4 +280,5 @@ def _tidy(subject: str) -> str:
     """Without the marks that stood around the words taken out."""
     subject = re.sub(r"\([\W_]*\)|\[[\W_]*\]", "\0", subject)
     parts = (part.strip(" _.:|,-−") for part in subject.split("\0"))
-    return " ".join(part for part in parts if any(map(str.isalnum, part)))
+    subject = " ".join(part for part in parts if any(map(str.isalnum, part)))
+    return re.sub(r"^[(\[]([^()[\]]*)[)\]]$", r"\1", subject)

@@ -23,7 +23,7 @@ from moduscape.data.proteins.hit_options import HitOptions
 from moduscape.data.readers.formats import table_of_proteins
 
 _DEFAULT_VALUE_COUNT = 12
-_STACKED = (hit_notes.LISTS, "Gene or protein")
+STACKED = (hit_notes.LISTS, "Gene or protein")
 
 
 def table_in(source: Source, options: HitOptions, opened: Table | None = None) -> Table | None:
@@ -38,8 +38,8 @@ def table_in(source: Source, options: HitOptions, opened: Table | None = None) -
         table = read_table(file, how.sheet, heading=how.heading, decimal=how.decimal)
     if options.heading is None and _heading_is_a_hit(table):
         table = read_table(file, table.sheet or None, heading=False, decimal=how.decimal)
-    is_stacked = options.names in (None, _STACKED[1])
-    if is_stacked and (lists := stacked(table, _STACKED)):
+    is_stacked = options.names in (None, STACKED[1])
+    if is_stacked and (lists := stacked(table, STACKED)):
         return lists
     is_asked_for = options.names or options.heading or options.values or options.cutoffs
     return table if is_workbook(file) or is_asked_for or _has_columns(table) else None
@@ -113,6 +113,11 @@ def _has_columns(table: Table) -> bool:
         return len(table.heading) > 1 and (table.separator != " " or (has_values and is_titled))
     if len(table) < 2 or table.width < 2 or not texts:
         return False
+    # A group's name recurs beside its members.
+    if table.width == 2 and table.separator != " " and table.rows.widths.min() == 2:
+        fewer, more = sorted(len(set(cells)) for cells in table.spread)
+        if 3 * fewer <= more and len(texts) == 2:
+            return True
     if numbers == [0] and texts == [1]:
         return True  # Ranks or values before the names, which would pass for Entrez ids.
     if table.separator == "\t":
