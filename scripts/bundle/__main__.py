@@ -8,6 +8,7 @@ from scripts.bundle.go import convert_ontology
 from scripts.bundle.human import convert_human
 from scripts.bundle.networks import convert_networks, published_networks
 from scripts.bundle.orthologues import convert_orthologues
+from scripts.bundle.prepared import prepare_examples
 from scripts.bundle.sources import Sources
 from scripts.bundle.yeast import convert_yeast
 
@@ -21,3 +22,4 @@ human = convert_human(sources, networks)
 mouse_genes = convert_orthologues(sources, human, networks)
 convert_networks(networks, human, mouse_genes)
 convert_yeast(sources)
+prepare_examples()

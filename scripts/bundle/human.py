@@ -78,6 +78,8 @@ def convert_human(sources: Sources, networks: Networks) -> ByName:
         identifiers=[joined(gene.identifiers) for gene in genes],
         aliases=[joined(aliases_of(gene)) for gene in genes],
     )
+    others = {row["symbol"] for row in official.values()} - {*kept}
+    write_columns("human-noncoding", symbols=sorted(n for n in others if n in by_name))
     position = {gene.key: number for number, gene in enumerate(genes)}
     rows = [row for name in ASPECT_TABLES for row in database.execute(f"SELECT * FROM {name}")]
     write_annotations(
@@ -105,10 +107,10 @@ def _split(names: str) -> set[str]:
 def _by_name(genes: list[Gene]) -> ByName:
     """By symbol, or else by an identifier or a former symbol that only one gene has."""
     by_name: ByName = {}
-    for names_of in (lambda gene: gene.former, lambda gene: gene.identifiers):
+    for kind in ("former", "identifiers"):
         owners = defaultdict(list)
         for gene in genes:
-            for name in names_of(gene):
+            for name in getattr(gene, kind):
                 owners[name].append(gene)
         by_name |= {name: found[0] for name, found in owners.items() if len(found) == 1}
     return by_name | {gene.symbol: gene for gene in reversed(genes)}

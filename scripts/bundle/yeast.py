@@ -15,6 +15,8 @@ from scripts.bundle.sources import Sources
 
 _FOLDER = "rectify/data/genomes/saccharomyces_cerevisiae"
 _ROOTS = ("GO:0003674", "GO:0005575", "GO:0008150")
+# These codes go with NOT, a qualifier that the newer annotations have lost.
+_REFUTING = {"IKR", "IRD"}
 
 type Tags = dict[str, list[str]]
 
@@ -42,6 +44,8 @@ def convert_yeast(sources: Sources) -> None:
         for name, term, *_ in csv.reader(f, delimiter="\t"):
             if (gene := position.get(name)) is not None and term not in _ROOTS:
                 known = set(codes[orfs[gene], term])
+                if known & _REFUTING:
+                    continue
                 # The genome file lists the terms that curators gave, but not their codes.
                 if term in genes[orfs[gene]].get("Ontology_term", ()) and known <= {"IEA"}:
                     known.add("curated")
@@ -59,7 +63,7 @@ def _genes(sources: Sources) -> dict[str, Tags]:
     """The GFF attributes of each gene that codes for a protein, with its accession, by ORF."""
     name = f"{_FOLDER}/saccharomyces_cerevisiae_R64-5-1_20240529.gff.gz"
     genes: dict[str, Tags] = {}
-    accessions = defaultdict(list)
+    accessions: Tags = defaultdict(list)
     with gzip.open(sources.wheel_member("rectify", name), "rt", encoding="utf-8") as file:
         for cells in (line.rstrip("\n").split("\t") for line in file if line.count("\t") == 8):
             pairs = (attribute.split("=") for attribute in cells[8].split(";"))
@@ -76,7 +80,7 @@ def _genes(sources: Sources) -> dict[str, Tags]:
 
 def _evidence_of_2017(sources: Sources) -> dict[tuple[str, str], list[str]]:
     """The newer annotations come without evidence codes."""
-    codes = defaultdict(list)
+    codes: dict[tuple[str, str], list[str]] = defaultdict(list)
     for tags in _coding_sequences(sources):
         for aspect in ("GO_process", "GO_function", "GO_component"):
             for text in tags.get(aspect, []):

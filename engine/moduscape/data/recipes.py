@@ -68,7 +68,7 @@ def build(context: Context, recipe: Recipe[Any]) -> Dataset:
         raise SettingsError("A background goes with a list of proteins, and no list was given.")
     context.progress("Reading the data")
     with reporting_to(context):
-        proteins = _read_proteins(recipe)
+        proteins = read_proteins(recipe)
         if any(string_service(recipe.source)):
             rest = recipe.options.model_copy(update={"min_score": None, "physical_only": None})
             dataset = _read(_from_string(context, recipe, proteins), rest, recipe)
@@ -79,7 +79,7 @@ def build(context: Context, recipe: Recipe[Any]) -> Dataset:
         return _with_extras(dataset, recipe)
 
 
-def _read_proteins(recipe: Recipe[Any]) -> ProteinList | None:
+def read_proteins(recipe: Recipe[Any]) -> ProteinList | None:
     if recipe.proteins is None:
         return None
     from moduscape.data.proteins.hit_tables import parse_protein_list, read_hit_table

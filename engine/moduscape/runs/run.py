@@ -126,8 +126,11 @@ def execute(context: Context, request: Request) -> Run:
         settings = method.settings.checked(request.settings)
         clustering = method.run(request.dataset.blind, settings, context)
     seconds = time.perf_counter() - start
-    created = datetime.now(UTC).isoformat(timespec="seconds")
-    return Run(request.run_id, request, clustering, seconds, created, _versions())
+    return Run(request.run_id, request, clustering, seconds, now(), _versions())
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 @cache

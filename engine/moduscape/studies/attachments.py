@@ -13,8 +13,9 @@ from moduscape.core.context import Context, Stage, StageCache, code_version
 from moduscape.core.details import Embedding, NodeMap
 from moduscape.core.evidence import Significance, Stability
 from moduscape.core.libraries import libraries_explained
+from moduscape.data.bundled import read_prepared
 from moduscape.methods.registry import all_methods
-from moduscape.runs.run import KNOWLEDGE, Request, Run, execute
+from moduscape.runs.run import KNOWLEDGE, Request, Run, execute, now
 from moduscape.studies.chance import significance
 from moduscape.studies.stability import stability
 
@@ -41,7 +42,12 @@ def shared_run(context: Context, request: Request, seconds: float = 0) -> Run:
 
 
 def finished_run(cache: StageCache, request: Request) -> Run | None:
-    return cache.get(_finished_key(request))
+    if (run := cache.get(_finished_key(request))) or not (
+        ready := read_prepared("run", request.key)
+    ):
+        return run
+    clustering, seconds, versions, attached = ready
+    return Run(request.run_id, request, clustering, seconds, now(), versions, attached)
 
 
 def _finished_key(request: Request) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +13,7 @@ from moduscape.core.arrays import Array, Matrix, Sparse, row_sizes
 from moduscape.core.context import Context, Stage
 from moduscape.core.dataset import Dataset
 from moduscape.core.details import NodeMap
+from moduscape.data.bundled import read_prepared
 
 Technique = Literal["tsne", "umap", "pca"]
 TITLES: dict[Technique, str] = {"tsne": "t-SNE", "umap": "UMAP", "pca": "PCA"}
@@ -79,6 +80,8 @@ class _Subject:
 def _draw_map(
     context: Context, dataset: Dataset, vectors: Array | None, technique: Technique
 ) -> NodeMap:
+    if vectors is None and (ready := read_prepared(technique, dataset.key, context.seed)):
+        return cast(NodeMap, ready)
     context.expect_long_work()
     context.progress(f"Drawing the {TITLES[technique]} map", 0.0)
     subject = _subject(context, dataset, vectors)

@@ -176,8 +176,11 @@ def _genes_and_background(
         return genes, in_background, "proteins of your background list"
     if background == "genome":
         in_background[:known] = in_background[listed_genes] = True
-        whole = "genes of the gene sets" if are_sets and not genome else "genes of the genome"
-        return genes, in_background, whole
+        if are_sets and not genome:
+            return genes, in_background, "genes of the gene sets"
+        # An animal's bundled genes leave out most of those that humans lack.
+        is_part = (genome if are_sets and genome else annotations.genes).orthologues
+        return genes, in_background, "conserved genes" if is_part else "genes of the genome"
     in_background[genes] = True
     return genes, in_background, "proteins of the network"
 

@@ -48,6 +48,12 @@ def _load_genes(organism: Organism) -> GeneIndex:
     return GeneIndex(**columns, organism=organism, dictionary=None, animal=None, human=None)
 
 
+@cache
+def noncoding_symbols() -> frozenset[str]:
+    """Of human RNAs and pseudogenes, in capitals."""
+    return frozenset(map(str.upper, read_columns("human-noncoding")["symbols"]))
+
+
 def recognise_organism(names: Sequence[str]) -> Organism | None:
     """The organism that more than half of the names belong to, if there is one."""
     if _are_row_numbers(names):
@@ -164,7 +170,8 @@ def _vote(organism: Organism, name: str) -> float:
     genes = bundled_genes(organism)
     if genes.is_official(name):
         return 1 if name in (name.upper(), name.lower()) else 0.9
-    return 0.5 if genes.candidates(name) else 0
+    is_rna = organism.name == "human" and name in noncoding_symbols()
+    return 0.5 if is_rna or genes.candidates(name) else 0
 
 
 @cache

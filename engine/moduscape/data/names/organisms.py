@@ -44,8 +44,7 @@ ORGANISMS = {
             9606,
             "HUMAN-uniprot",
             r"ENS[GPT]\d+",
-            r"(LINC|MIR|SNOR[AD]|RNU)\d.*|.+-(AS\d+|IT\d|DT)"
-            r"|[A-Z]{2}\d{6}\.\d+|RP\d+-.+|[A-Z][A-Z\d]+P\d+",
+            r"[A-Z]{2}\d{6}\.\d+|RP\d+-.+|LOC\d+",
         ),
         Organism(
             "yeast",

@@ -10,6 +10,7 @@ from moduscape.core.dataset import Dataset
 from moduscape.core.errors import InputError
 from moduscape.data.datasets import with_origin
 from moduscape.data.known.annotations import bundled_annotations
+from moduscape.data.known.ontology import PATHWAYS
 from moduscape.data.names.genes import BUNDLED_ORGANISMS
 from moduscape.data.proteins.matching import organism_of
 
@@ -31,7 +32,7 @@ def with_go_features(network: Dataset) -> Dataset:
     genes = annotations.genes.positions(network.nodes)
     [nodes] = np.nonzero(genes >= 0)
     shape = (len(annotations.genes), network.size)
-    terms = annotations.matrix @ sparse.csr_array(
+    terms = annotations.matrix[annotations.aspects != PATHWAYS] @ sparse.csr_array(
         (np.ones(len(nodes)), (genes[nodes], nodes)), shape
     )
     sizes = row_sizes(terms)

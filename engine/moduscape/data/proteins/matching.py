@@ -10,7 +10,7 @@ from moduscape.core.dataset import Dataset
 from moduscape.core.hits import Status
 from moduscape.data.messages import listed
 from moduscape.data.names.gene_index import GeneIndex
-from moduscape.data.names.genes import genes_if_bundled, recognise_organism
+from moduscape.data.names.genes import genes_if_bundled, noncoding_symbols, recognise_organism
 from moduscape.data.names.organisms import ORGANISMS, Organism
 from moduscape.data.services.downloads import Download, is_downloaded
 from moduscape.data.services.string_files import name_files
@@ -137,6 +137,8 @@ def unmapped(name: str, genes: GeneIndex, suggest: bool = True) -> Meaning:
     """Why a name stands for no single gene."""
     if candidates := [genes.symbols[gene] for gene in genes.candidates(name)]:
         return Meaning("ambiguous", remark=f"could be {listed(candidates)}")
+    if genes.organism and genes.organism.name == "human" and name.upper() in noncoding_symbols():
+        return Meaning("unknown", remark="codes for no protein")
     # Looking for slips takes a time that grows with the square of the name's length.
     spellings = genes.suggest(name) if suggest and len(name) <= 15 else []
     return Meaning("unknown", remark=f"did you mean {' or '.join(spellings)}?" if spellings else "")

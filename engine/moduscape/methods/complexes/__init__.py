@@ -52,6 +52,7 @@ METHOD = Method(
             caveats.DIP,
             caveats.BIOGRID,
             caveats.HUMAN_STRING,
+            caveats.HUMAN,
             caveats.STRING_IN_CORUM,
             caveats.HURI,
         ),

@@ -13,7 +13,7 @@ import streamlit as st
 from moduscape.ui.server.access import KEY_IN_A_LINK, is_loopback
 
 page_sent = threading.Event()
-_SECONDS_FOR_A_VISITOR, _SECONDS_TO_DRAW = 5, 1
+_SECONDS_FOR_A_VISITOR, _SECONDS_TO_DRAW, _SECONDS_TO_LOOK = 5, 1, 5
 
 
 @contextlib.asynccontextmanager
@@ -32,8 +32,9 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     """Load the first page's needs while the browser opens, and the next pages' once it is drawn."""
-    from moduscape.core.arrays import incidence
     from moduscape.core.home import delete_abandoned_drafts, home_folder
+    from moduscape.runs.jobs import Task
+    from moduscape.studies.attachments import run_with_q
     from moduscape.ui.server.visitors import visitors
     from moduscape.ui.state.running import result_of
     from moduscape.ui.state.tab import Tab
@@ -42,9 +43,12 @@ def _warm_up() -> None:
     scene = Tab(visitors()["warm-up"]).settle()
     page_sent.wait(_SECONDS_FOR_A_VISITOR)
     time.sleep(_SECONDS_TO_DRAW)
-    if scene:
-        # A visitor joins this job or finds its result in the cache.
-        result_of(scene)
-        scene.knowledge.enrich(incidence([], scene.dataset.size))
+    if scene and (result := result_of(scene)):
+        # A visitor finds these in the cache.
+        result.findings.names  # noqa: B018
     delete_unused_uploads()
     delete_abandoned_drafts(home_folder())
+    time.sleep(_SECONDS_TO_LOOK)
+    if scene:
+        # The result came ready made. This starts a worker, and caches what its slider needs.
+        scene.obtain("stages", Task("warm-up", "quick", run_with_q, (scene.request.blind,)))

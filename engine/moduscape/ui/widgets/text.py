@@ -21,6 +21,7 @@ OPTION_LABELS = {
     "without": "Leave out",
     "taxon": "Organism (taxon)",
     "channels": "Evidence channels",
+    "sources": "Sources of the edges",
     "largest_component": "Largest component only",
     "physical_only": "Physical interactions only",
     "without_baits": "Leave out the baits",

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from moduscape.data.edge_sources import SOURCES
 from moduscape.data.filters import Filters, available_filters
 from moduscape.data.recipes import Recipe, string_service
 from moduscape.ui.pages.data.file_source import preview_of, read_option
@@ -46,10 +47,9 @@ def show_filters(scene: Scene) -> None:
             if len(offered.taxon) > 1:
                 taxa = {None: "All"} | {taxon: taxon for taxon in offered.taxon}
                 option(partial(control, st.selectbox), "taxon", options=taxa)
-        if offered.channels:
-            channels = {channel: channel for channel in offered.channels}
-            pills = partial(control, st.pills)
-            option(pills, "channels", (), options=channels, selection_mode="multi")
+        for name in ("channels", "sources"):
+            if among := {each: SOURCES.get(each, each) for each in getattr(offered, name)}:
+                option(partial(control, st.pills), name, (), options=among, selection_mode="multi")
         for name, default in _SWITCHES.items():
             if getattr(offered, name):
                 option(partial(control, st.toggle), name, default)

@@ -9,9 +9,11 @@ from typing import Any
 
 import streamlit as st
 
+from moduscape.core.errors import ModuscapeError
 from moduscape.core.home import dashboard_file
-from moduscape.data.examples import DEFAULT_EXAMPLE
+from moduscape.data.examples import default_network
 from moduscape.data.files import Upload
+from moduscape.data.names.genes import recognise_organism
 from moduscape.data.names.organisms import ORGANISMS
 from moduscape.data.options import DEFAULTS, ReadOptions
 from moduscape.data.proteins.hit_options import HitOptions
@@ -20,6 +22,7 @@ from moduscape.data.recipes import (
     STRING_MIN_SCORE,
     WHOLE_STRING,
     Recipe,
+    read_proteins,
     string_service,
 )
 from moduscape.ui.pages.data.file_source import choose_cutoffs
@@ -32,12 +35,13 @@ from moduscape.ui.widgets.controls import button, control, file_control
 from moduscape.ui.widgets.jobs import is_under_way
 from moduscape.ui.widgets.text import literal
 
-_BUNDLED, _OWN = "bundled", "own"
+_BUNDLED, _OWN = ("human", "mouse"), "own"
 _NETWORKS = {
-    _BUNDLED: (
+    "human": (
         "Bundled human network",
-        "Only STRING's surest edges. Nothing leaves this computer.",
+        "Also for rat, zebrafish, fly and worm, by orthology. Nothing leaves this computer.",
     ),
+    "mouse": ("Bundled mouse network", "With the human edges, by orthology."),
     _OWN: ("Your file", "The network that you uploaded."),
     LIVE_STRING: ("Live STRING", "Any organism. **The names are sent to string-db.org.**"),
     WHOLE_STRING: (
@@ -73,7 +77,8 @@ def choose_list(scene: Scene) -> None:
     proteins = form.recipe.proteins
 
     def use(new: str | KeptFile | None) -> None:
-        form.edit(proteins=(new.strip() if isinstance(new, str) else new) or "", hits=HitOptions())
+        new = (new.strip() if isinstance(new, str) else new) or ""
+        form.edit(proteins=new, hits=HitOptions(), **_on_own_organism(form, new))
 
     def use_example() -> None:
         path = dashboard_file("assets", "examples", "hits.csv")
@@ -119,6 +124,18 @@ def choose_neighbourhood(scene: Scene) -> None:
         _build_button(form)
 
 
+def _on_own_organism(form: Form, proteins: str | KeptFile) -> dict[str, Any]:
+    """The fields that move a new list from one bundled network to the one that suits it."""
+    if not proteins or form.recipe.source not in _BUNDLED:
+        return {}
+    try:
+        listed = read_proteins(form.scene.visitor.uploads.opened(Recipe(proteins=proteins)))
+    except ModuscapeError:
+        return {}  # Building the network says what is wrong.
+    source = default_network(recognise_organism(listed.names if listed else ()))
+    return {} if source in (None, form.recipe.source) else {"source": source, "options": DEFAULTS}
+
+
 def on_string(recipe: DataChoice, service: str, organism: str = "") -> dict[str, Any]:
     """The fields that take a recipe's edges from STRING."""
     source = f"{service}:{organism or string_service(recipe.source)[1] or 'human'}"
@@ -132,7 +149,7 @@ def on_string(recipe: DataChoice, service: str, organism: str = "") -> dict[str,
 def _choose_network(form: Form) -> str:
     recipe, choices = form.recipe, form.scene.choices
     service, organism = string_service(recipe.source)
-    chosen = service or (_BUNDLED if recipe.source == DEFAULT_EXAMPLE else _OWN)
+    chosen = service or next((name for name in _BUNDLED if name == recipe.source), _OWN)
     uploads = (choices.data, *choices.earlier_data.values())
     files = (data for data in uploads if changes.start_of(data) in ("file", "run"))
     own = recipe if chosen == _OWN else next(files, None)
@@ -144,7 +161,7 @@ def _choose_network(form: Form) -> str:
         if name in (LIVE_STRING, WHOLE_STRING):
             form.edit(**on_string(recipe, name))
         else:
-            base = own if name == _OWN and own else Recipe()
+            base = own if name == _OWN and own else Recipe(name)
             form.edit(source=base.source, options=base.options)
 
     control(

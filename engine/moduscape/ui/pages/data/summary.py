@@ -8,6 +8,8 @@ import streamlit as st
 from moduscape.analysis.summary import network_summary
 from moduscape.core.arrays import row_sizes
 from moduscape.core.dataset import Dataset
+from moduscape.data.bundled import read_prepared
+from moduscape.data.edge_sources import edges_by_source
 from moduscape.data.names.genes import BUNDLED_ORGANISMS
 from moduscape.plots.network import degree_plot
 from moduscape.ui.pages.data.filters import show_filters
@@ -74,6 +76,12 @@ def _show_reading(dataset: Dataset) -> None:
     with st.container(gap="xsmall"):
         for note in origin.notes:
             st.caption(f":material/info: {literal(in_page_words(note))}")
+        if held := edges_by_source(dataset):
+            counts = "; ".join(f"{title}, {count:,}" for title, count in held.items())
+            st.caption(
+                f":material/database: Edges by source: {literal(counts)}. An edge weighs more "
+                "for each source that holds it, and Filters chooses among them."
+            )
     if origin.dropped:
         rows = [
             {
@@ -107,7 +115,9 @@ def _show_structure(scene: Scene) -> None:
     network = scene.dataset.network
     with st.spinner("Measuring the network", show_time=True):
         key = f"summary {scene.dataset.key}"
-        summary = scene.visitor.shared.recent.computed(key, lambda: network_summary(network))
+        summary = scene.visitor.shared.recent.computed(
+            key, lambda: read_prepared("summary", scene.dataset.key) or network_summary(network)
+        )
     left, right = st.columns([3, 2], vertical_alignment="center")
     with left:
         chart(degree_plot(network), "degrees", "How many nodes have each number of partners")

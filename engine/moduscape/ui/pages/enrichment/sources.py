@@ -9,9 +9,9 @@ from typing import Any
 import streamlit as st
 
 from moduscape.data.known.annotations import EVIDENCE
-from moduscape.data.known.ontology import ASPECTS
+from moduscape.data.known.ontology import ASPECTS, PATHWAYS
 from moduscape.data.names.genes import BUNDLED_ORGANISMS
-from moduscape.data.names.organisms import ORGANISMS
+from moduscape.data.names.organisms import BY_ORTHOLOGY, ORGANISMS
 from moduscape.data.proteins.matching import organism_of
 from moduscape.data.services.downloads import downloaded_on, is_downloaded
 from moduscape.data.services.gene_ontology import annotation_files
@@ -50,6 +50,8 @@ def choose_annotations(scene: Scene) -> None:
         if chosen.annotations != "run":
             _field(scene, st.selectbox, "Evidence", "evidence", options=EVIDENCE)
         _field(scene, st.pills, "Aspects", "aspects", options=ASPECTS, selection_mode="multi")
+        if PATHWAYS in chosen.aspects and PATHWAYS not in annotations.aspects:
+            st.caption("Reactome comes only with the bundled annotations of humans and animals.")
     _choose_background(scene)
 
 
@@ -63,7 +65,8 @@ def _field(scene: Scene, widget: Any, label: str, name: str, **look: Any) -> Non
 def _choose_source(scene: Scene) -> None:
     chosen, own = scene.choices.knowledge, organism_of(scene.dataset)
     # By the source and, for the current GO, its organism.
-    titles = {("bundled", ""): "Bundled GO" if own in BUNDLED_ORGANISMS else "None"}
+    bundled = "Bundled, by orthology" if own in BY_ORTHOLOGY else "Bundled"
+    titles = {("bundled", ""): bundled if own in BUNDLED_ORGANISMS else "None"}
     for name, organism in ORGANISMS.items():
         if is_downloaded(files := annotation_files(name)) and (
             organism == own or name == chosen.organism
