@@ -1,5 +1,4 @@
 import math
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -106,10 +105,9 @@ def test_gene_sets_of_an_unknown_organism_are_not_called_a_genome():
 def test_human_gene_sets_do_not_make_a_mouse_network_human():
     mouse, sets = network(clique(list(map(str.capitalize, PROTEASOME)))), gene_sets(T=PROTEASOME)
     assert sets.genes.organism.name == "human"
-    assert Knowledge(mouse, sets).organism is None
+    assert Knowledge(mouse, sets).organism.name == "mouse"
     assert Knowledge(mouse, sets).descriptions[0].symbol == "Psma1"
-    told = replace(mouse, origin=replace(mouse.origin, organism="mouse"))
-    assert (Knowledge(told, sets).organism.name, Knowledge(told, sets).reference) == ("mouse", None)
+    assert "Mus musculus (bundled, by orthology)" in Knowledge(mouse, sets).reference.title
 
 
 def test_proteins_without_annotations_count_in_the_background():

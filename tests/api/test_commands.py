@@ -54,7 +54,7 @@ def test_enrich_and_score_read_what_cluster_wrote(command):
     promised = "cluster term name hits cluster_size term_size background p q neg_log10_p genes"
     assert list(table(out))[:11] == promised.split()
     assert set(table(out)["background"]) == {14}
-    assert "GO 2022" in err
+    assert "GO 2026" in err
     Path("known.gmt").write_text("\t".join(["Exosome", "", *EXOSOME]))
     scores = table(command("score clusters.tsv --reference known.gmt").out)
     assert scores["scored"].tolist()[::2] == ["all", "significant"]

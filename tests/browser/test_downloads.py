@@ -17,7 +17,7 @@ def test_go_is_downloaded_chosen_left_and_downloaded_again(page, dashboard, serv
     caption = page.get_by_text("Tested against")
     page.get_by_text("Current GO", exact=True).click()
     button(page, "Download from GO").click()
-    expect(caption).not_to_contain_text("GO 2022-07-01")
+    expect(caption).not_to_contain_text("GO 2026-01-23")
     expect(page.get_by_role("radio", name="Current GO: Human")).to_be_checked()
     before = fetched(services, "go-basic")
     settle(page)
@@ -27,7 +27,7 @@ def test_go_is_downloaded_chosen_left_and_downloaded_again(page, dashboard, serv
     wait_until(lambda: fetched(services, "go-basic") == before + 1)
     settle(page)
     page.get_by_text("Bundled GO").click()
-    expect(caption).to_contain_text("GO 2022-07-01")
+    expect(caption).to_contain_text("GO 2026-01-23")
 
 
 def test_complex_portal_after_a_failure_and_again(page, dashboard, services):

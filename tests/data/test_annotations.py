@@ -187,7 +187,7 @@ def test_a_gaf_reads_alike_however_it_was_saved(saved):
 def test_the_bundled_ontology_or_annotations_stand_in_for_a_missing_file():
     annotations = read_annotations(gaf=gaf(gaf_row("G1", PROTEASOME)))
     assert "protein-containing complex" in annotations.names
-    assert annotations.release == "GO 2022-07-01 with test.gaf"
+    assert annotations.release == "GO 2026-01-23 with test.gaf"
     annotations = read_annotations(obo=obo({PROTEASOME: []}), organism="human")
     assert "PSMA1" in members(annotations)[PROTEASOME]
 

@@ -8,6 +8,8 @@ from moduscape.core.errors import InputError
 from moduscape.data.examples import EXAMPLES, load_example
 
 PUBLISHED_SIZES = {
+    "human": (17_494, 377_865, None, 0),
+    "mouse": (17_460, 378_046, None, 0),
     "human-string": (10_335, 58_059, None, 0),
     "humap": (7_368, 58_538, None, 0),
     "cora": (2_708, 5_278, 1_433, 7),
@@ -31,7 +33,7 @@ def test_an_example_has_its_published_size_and_the_types_that_methods_expect(nam
 
 def test_the_default_is_the_human_network_whose_edges_are_partly_curated():
     origin = load_example(next(iter(EXAMPLES))).origin
-    assert (origin.source, origin.format, origin.curated_edges) == ("human-string", "example", True)
+    assert (origin.source, origin.format, origin.curated_edges) == ("human", "example", True)
     assert "CC BY 4.0" in origin.credit
 
 

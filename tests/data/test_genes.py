@@ -59,7 +59,7 @@ def test_every_kind_of_yeast_name_maps(name):
     assert meaning(bundled_genes("yeast"), name) == "TFC3"
 
 
-@pytest.mark.parametrize("name", ["", ";", "1-Mar", "TP53-2", "10090.Tp53", "REV__P04637"])
+@pytest.mark.parametrize("name", ["", ";", "1-Mar", "TP53-2", "10090.TP53X", "REV__P04637"])
 def test_near_misses_are_not_repaired(name):
     assert meaning(bundled_genes("human"), name) == ("unknown",)
 
@@ -69,8 +69,9 @@ def test_a_plain_name_loses_only_what_databases_added():
     assert list(map(plain_name, names)) == ["P02340", "ENSMUSG00000059552", "NKX2-1", "C01G6.1"]
 
 
-def test_mitochondrial_genes_go_by_their_hgnc_symbols_too():
-    assert meaning(bundled_genes("human"), "MT-CO1") == "COX1"
+def test_mitochondrial_genes_go_by_their_hgnc_symbols():
+    assert meaning(bundled_genes("human"), "MT-CO1") == "MT-CO1"
+    assert meaning(bundled_genes("human"), "COX1") == ("ambiguous", "MT-CO1", "PTGS1")
 
 
 @given(st.text(), st.integers(0, 5000))
@@ -101,7 +102,7 @@ def test_a_misspelling_gets_a_suggestion(typed, meant):
         ("10090.ENSMUSP00000104298 10090.ENSMUSP00000098066", "mouse"),
         ("sp|P02340|P53_MOUSE", "mouse"),
         ("FBgn0000463 FBgn0260632", "fly"),
-        ("Trp53 Actb Gapdh Brca1 Egfr Psma1", None),
+        ("Trp53 Actb Gapdh Brca1 Egfr Psma1", "mouse"),
         ("P1 P2 P3 A B", None),
         ("1 2 9 10 12 13", None),
         ("", None),
@@ -120,8 +121,8 @@ def test_numbered_papers_are_not_entrez_ids():
 
 
 def test_other_organisms_are_told_what_they_need():
-    with pytest.raises(InputError, match="Mus musculus needs a GAF"):
-        bundled_genes("mouse")
+    with pytest.raises(InputError, match="Arabidopsis thaliana are bundled: give a GAF"):
+        bundled_genes("arabidopsis")
 
 
 def test_a_search_finds_a_protein_by_any_name_or_by_part_of_one():

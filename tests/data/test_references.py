@@ -10,12 +10,12 @@ from moduscape.data.known.references import (
     complex_portal_files,
     uploaded_complexes,
 )
+from moduscape.data.services.complex_portal import complex_file
 from moduscape.data.services.downloads import is_downloaded
 from moduscape.data.services.service import ServiceError
 from tests.mock_services import ERROR_PAGE
 
 RING = ["TCP1", "CCT2", "CCT3", "CCT4", "CCT5", "CCT6A", "CCT7", "CCT8"]
-ORFS = [f"YAL00{number}C" for number in range(8)]
 
 
 def gmt(*members):
@@ -46,11 +46,8 @@ def test_the_bundled_complexes_say_where_they_come_from():
     assert reference.membership[[reference.names.index("chaperonin-containing T-complex")]].nnz == 8
 
 
-@pytest.mark.parametrize(
-    ("organism", "nodes", "taxon"),
-    [("yeast", ORFS, 559292), ("mouse", [f"Gen{number}" for number in range(8)], 10090)],
-)
-def test_complex_portal_is_downloaded_once_and_translated(services, organism, nodes, taxon):
+def test_complex_portal_is_downloaded_once_and_translated(services):
+    organism, nodes, taxon = "mouse", [f"Gen{number}" for number in range(8)], 10090
     assert not is_downloaded(complex_portal_files(organism))
     sets, title = complex_portal_complexes(Context(), organism, nodes)
     assert sets == {"First complex": nodes[:4], "Second complex": nodes[4:]}
@@ -66,12 +63,20 @@ def test_human_accessions_need_no_other_download(services):
     assert len(services.requests) == 1
 
 
-def test_uploaded_yeast_accessions_map_once_the_names_are_here(services):
-    upload = gmt("Q90000", "Q90001")
+def test_uploaded_mouse_accessions_map_once_the_names_are_here(services):
+    upload, nodes = gmt("Q90000", "Q90001"), ["Gen0", "Gen1", "Gen2"]
     with pytest.raises(InputError, match="map only once"):
-        uploaded_complexes(upload, ORFS)
-    complex_portal_complexes(Context(), "yeast", ORFS)
-    assert uploaded_complexes(upload, ORFS)[0] == {"one": ORFS[:2]}
+        uploaded_complexes(upload, nodes, "mouse")
+    complex_portal_complexes(Context(), "mouse", nodes)
+    assert uploaded_complexes(upload, nodes, "mouse")[0] == {"one": nodes[:2]}
+
+
+def test_yeast_accessions_need_no_download():
+    assert [file.path.name for file in complex_portal_files("yeast")] == [
+        complex_file("yeast").path.name
+    ]
+    nodes = ["YAL001C", "CDC28"]
+    assert uploaded_complexes(gmt("P34111", "P00546"), nodes)[0] == {"one": nodes}
 
 
 def test_an_error_page_is_no_reference(services):

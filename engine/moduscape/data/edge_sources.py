@@ -3,12 +3,16 @@
 import functools
 import operator
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
-from moduscape.core.arrays import Array, Sparse, binary, canonical
+from moduscape.core.arrays import Array, Sparse, binary, canonical, edges_of
 from moduscape.core.dataset import Dataset
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MOUSE_STRING = "mouse-string"
 SOURCES = {
@@ -41,15 +45,22 @@ def edges_by_source(dataset: Dataset) -> dict[str, int]:
     }
 
 
-def sources_of(dataset: Dataset, firsts: Array, seconds: Array) -> list[str]:
-    """For each pair of nodes, the titles of the sources that hold it."""
-    if not len(firsts):
-        return []
-    low, high = np.minimum(firsts, seconds), np.maximum(firsts, seconds)
-    texts = np.full(len(low), "", object)
-    for name, title in source_titles(dataset).items():
-        texts[dataset.edge_sources[name][low, high] > 0] += f", {title}"
-    return [text[2:] for text in texts]
+def sources_by_edge(dataset: Dataset) -> Array:
+    """In the order of `edges_of`, the titles of the sources that hold each edge."""
+    firsts, seconds, _ = edges_of(dataset.network)
+    choices, which = [""], np.zeros(len(firsts), int)
+    for name, title in source_titles(dataset).items() if len(firsts) else ():
+        which += len(choices) * (dataset.edge_sources[name][firsts, seconds] > 0)
+        choices += [f"{others}, {title}".removeprefix(", ") for others in choices]
+    return np.array(choices, object)[which]
+
+
+def edge_table(dataset: Dataset) -> pd.DataFrame:
+    import pandas as pd
+
+    names, (firsts, seconds, weights) = np.array(dataset.nodes, object), edges_of(dataset.network)
+    table = pd.DataFrame({"source": names[firsts], "target": names[seconds], "weight": weights})
+    return table.assign(sources=sources_by_edge(dataset)) if dataset.edge_sources else table
 
 
 def linked_by_orthology_alone(dataset: Dataset) -> Array:

@@ -126,8 +126,8 @@ def _from_sources(dataset: Dataset, names: list[str]) -> Dataset:
     network = canonical(joined(chosen.values()) * (dataset.network > 0))
     if not network.nnz:
         raise SettingsError(f"No edge of {dataset.name} is in {listed(names)}.")
-    sources, targets, _ = edges_of(dataset.network)
-    dataset = _counting_edges(dataset, "not in the chosen sources", network[sources, targets] == 0)
+    others = network[*edges_of(dataset.network)[:2]] == 0
+    dataset = _counting_edges(dataset, "not in the chosen sources", others)
     return replace(dataset, adjacency=network, edge_sources=chosen)
 
 

@@ -11,9 +11,10 @@ import pandas as pd
 from scipy import sparse
 
 from moduscape.analysis.findings import Findings
-from moduscape.core.arrays import edges_of, row_of_entries
+from moduscape.core.arrays import row_of_entries
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import InputError
+from moduscape.data.edge_sources import edge_table
 from moduscape.export.gmt import gmt_bytes
 from moduscape.export.tables import TABLE_EXTENSIONS, TEXT_EXTENSIONS, table_bytes
 from moduscape.runs.run import Run
@@ -86,5 +87,4 @@ def _dataset_table(dataset: Dataset) -> pd.DataFrame:
         table.columns = [f"feature_{column + 1}" for column in table.columns]
         table.insert(0, "name", names)
         return table.assign(label=dataset.labels) if dataset.labels else table
-    sources, targets, weights = edges_of(dataset.network)
-    return pd.DataFrame({"source": names[sources], "target": names[targets], "weight": weights})
+    return edge_table(dataset)

@@ -4,7 +4,7 @@ import itertools
 import json
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
@@ -13,6 +13,7 @@ import numpy as np
 from moduscape.analysis.findings import Findings, value_column
 from moduscape.core.arrays import Array, Sparse, by_row, edges_of
 from moduscape.core.dataset import Dataset
+from moduscape.data.edge_sources import sources_by_edge
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # A parser would turn these into spaces inside an attribute.
@@ -98,6 +99,8 @@ def _graphml(dataset: Dataset, attributes: Attributes) -> bytes:
         '<key id="title" for="graph" attr.name="name" attr.type="string"/>',
         '<key id="weight" for="edge" attr.name="weight" attr.type="double"/>',
     ]
+    if dataset.edge_sources:
+        lines.append('<key id="sources" for="edge" attr.name="sources" attr.type="string"/>')
     for title, key in keys.items():
         kind = _GRAPHML_TYPES.get(attributes[title].type, "string")
         lines.append(f'<key id="{key}" for="node" attr.name="{to_xml(title)}" attr.type="{kind}"/>')
@@ -107,8 +110,8 @@ def _graphml(dataset: Dataset, attributes: Attributes) -> bytes:
             f'<data key="{keys[t]}">{to_xml(value)}</data>' for t, value in values.items()
         )
         lines.append(f'<node id="{node}">{data}</node>')
-    edge = '<edge source="{1}" target="{2}"><data key="weight">{3}</data></edge>'
-    edges = _edges(dataset, np.array(ids, object), edge, "\n")
+    edge = '<edge source="{1}" target="{2}"><data key="weight">{3}</data>{4}</edge>'
+    edges = _edges(dataset, np.array(ids, object), edge, "\n", _graphml_sources)
     return b"\n".join([*map(str.encode, lines), *edges, b"</graph>", b"</graphml>", b""])
 
 
@@ -116,7 +119,8 @@ def _cx2(dataset: Dataset, attributes: Attributes) -> bytes:
     declarations = {
         "networkAttributes": {"name": {"d": "string"}},
         "nodes": {title: {"d": attribute.type} for title, attribute in attributes.items()},
-        "edges": {"weight": {"d": "double"}},
+        "edges": {"weight": {"d": "double"}}
+        | ({"sources": {"d": "string"}} if dataset.edge_sources else {}),
     }
     aspects: dict[str, list[Any]] = {
         "attributeDeclarations": [declarations],
@@ -135,8 +139,8 @@ def _cx2(dataset: Dataset, attributes: Attributes) -> bytes:
     text = json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
     # Edges are most of the file and hold only numbers, so they skip the slower JSON encoder.
     before, _, after = text.rpartition(b'{"edges":[]}')
-    edge = '{{"id":{0},"s":{1},"t":{2},"v":{{"weight":{3}}}}}'
-    edges = b",".join(_edges(dataset, np.arange(dataset.size), edge, ","))
+    edge = '{{"id":{0},"s":{1},"t":{2},"v":{{"weight":{3}{4}}}}}'
+    edges = b",".join(_edges(dataset, np.arange(dataset.size), edge, ",", _cx2_sources))
     return b"".join([before, b'{"edges":[', edges, b"]}", after])
 
 
@@ -169,16 +173,29 @@ def _by_node(attributes: Attributes) -> Iterator[dict[str, Any]]:
         }
 
 
-def _edges(dataset: Dataset, ids: Array, template: str, separator: str) -> Iterator[bytes]:
-    """In blocks. The template takes an edge's number, its ends' ids and its weight."""
+def _graphml_sources(titles: str) -> str:
+    return f'<data key="sources">{to_xml(titles)}</data>'
+
+
+def _cx2_sources(titles: str) -> str:
+    return f',"sources":{json.dumps(titles)}'
+
+
+def _edges(
+    dataset: Dataset, ids: Array, template: str, separator: str, mention: Callable[[str], str]
+) -> Iterator[bytes]:
+    """In blocks. The template takes an edge's number, its ends' ids, weight and sources."""
     if dataset.adjacency is None:
         return
     sources, targets, weights = edges_of(dataset.network)
     distinct, which = np.unique(weights, return_inverse=True)
     written = np.array([*map(repr, distinct.tolist())], object)
+    held = sources_by_edge(dataset)
+    for titles in set(held) - {""}:
+        held[held == titles] = mention(titles)
     for start in range(0, len(weights), _EDGES_AT_ONCE):
         part = slice(start, start + _EDGES_AT_ONCE)
-        columns = (ids[sources[part]], ids[targets[part]], written[which[part]])
+        columns = (ids[sources[part]], ids[targets[part]], written[which[part]], held[part])
         lines = map(template.format, itertools.count(start), *(c.tolist() for c in columns))
         yield separator.join(lines).encode()
 

@@ -20,9 +20,8 @@ PROTEINS = network([*clique(PROTEASOME), *clique(MCM), ("MCM2", "no such gene")]
 def test_each_shared_term_is_a_column():
     annotations = bundled_annotations("human")
     genes = annotations.genes.positions([*PROTEASOME, *MCM])
-    holders = (
-        np.array([*PROTEASOME, *MCM])[row > 0] for row in annotations.matrix[:, genes].toarray()
-    )
+    of_go = annotations.matrix[np.flatnonzero([term[:3] == "GO:" for term in annotations.ids])]
+    holders = (np.array([*PROTEASOME, *MCM])[row > 0] for row in of_go[:, genes].toarray())
     expected = sorted(sorted(names) for names in holders if len(names) > 1)
     columns = with_go_features(PROTEINS).features.toarray().T
     assert sorted(sorted(np.array(PROTEINS.nodes)[column == 1]) for column in columns) == expected

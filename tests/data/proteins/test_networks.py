@@ -87,11 +87,12 @@ def test_without_an_index_names_match_as_written():
 def test_a_list_from_another_organism_is_pointed_out():
     with pytest.raises(InputError, match="look like Saccharomyces"):
         around("YAL001C YBR123C")
-    assert "mouse" in around("Mdm2 Mdm4 Egfr").origin.notes[-1]
+    assert "Mus musculus" in around("Mdm2 Mdm4 Egfr").origin.notes[-1]
     with pytest.raises(InputError, match=r"None of the names \(QQQQ\)"):
         around("QQQQ")
-    with pytest.raises(InputError, match="accessions of Saccharomyces cerevisiae map only once"):
-        around("Q90000", network([("YAL001C", "YBR123C")]))
+    with pytest.raises(InputError, match="accessions of Mus musculus map only once"):
+        around("Q90000", network([("Trp53", "Mdm2")]))
+    assert around("P34111", network([("YAL001C", "YBR123C")])).hits.nodes == ("YAL001C",)
 
 
 def test_the_example_table_in_the_bundled_network_survives_a_run_file():

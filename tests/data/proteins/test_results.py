@@ -214,16 +214,13 @@ def test_other_proteins_in_another_column_are_asked_about():
 
 def test_a_mouses_symbol_never_maps_by_a_human_alias():
     dataset = network_from_list(Context(), parse_protein_list("Gpi1\nScd2\nActb\nTrp53"), HUMAN)
-    assert dataset.hits.nodes == ("GPI", "", "ACTB", "TP53")
-    assert dataset.hits.remarks[:2] == (
-        "taken as the human gene of nearly this name",
-        "in humans, only an alias of SCD5",
-    )
-    assert "a mouse's" in notes(dataset)
+    assert dataset.hits.nodes == ("GPI", "SCD", "ACTB", "TP53")
+    assert all(remark.startswith("by orthology") for remark in dataset.hits.remarks)
+    assert "Mus musculus" in notes(dataset)
     values = attach_values(HUMAN, upload("gene,logFC / Gpi1,1 / Scd2,2 / Actb,3")).values["logFC"]
-    assert np.array(HUMAN.nodes)[~np.isnan(values)].tolist() == ["ACTB", "GPI"]
+    assert np.array(HUMAN.nodes)[~np.isnan(values)].tolist() == ["ACTB", "GPI", "SCD"]
     resolved = bundled_genes("human").resolve(["Gpi1", "Scd2", "Actb"])
-    assert [match.symbol for match in resolved] == ["GPI", "", "ACTB"]
+    assert [match.symbol for match in resolved] == ["GPI", "SCD", "ACTB"]
     assert nodes("Gpi1 / PSMA1 / ACTB")[0] == "PIGQ"
 
 

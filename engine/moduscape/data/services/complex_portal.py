@@ -8,7 +8,7 @@ COMPLEX_PORTAL = Service(
     "Complex Portal",
     "https://ftp.ebi.ac.uk/pub/databases/intact/complex/current/complextab",
     "MODUSCAPE_COMPLEX_PORTAL_URL",
-    "the bundled GO-derived complexes of human and yeast",
+    "the bundled GO-derived complexes",
 )
 COMPLEX_PORTAL_PAPER = "Balu et al. 2025"
 

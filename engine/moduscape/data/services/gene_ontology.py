@@ -15,7 +15,7 @@ from moduscape.data.services.downloads import Download, download
 from moduscape.data.services.service import Service
 from moduscape.data.services.string_files import name_files
 
-_INSTEAD = "the bundled human and yeast annotations"
+_INSTEAD = "the bundled annotations"
 ONTOLOGY = Service(
     "The Gene Ontology",
     "https://purl.obolibrary.org/obo/go",

@@ -11,6 +11,8 @@ from moduscape.analysis.findings import Findings
 from moduscape.analysis.reasons import why_placed
 from moduscape.core.evidence import MAX_Q
 from moduscape.core.words import counted
+from moduscape.data.datasets import subnetwork
+from moduscape.data.edge_sources import edge_table
 from moduscape.plots.enrichment import term_bars
 from moduscape.plots.network import MOST_DRAWN_NODES, cluster_network, partner_network
 from moduscape.ui.state.scene import Result
@@ -85,6 +87,11 @@ def _show_cluster(result: Result, focus: Selection, cluster: int, by_value: str 
         else:
             st.caption(f"No term is enriched at q ≤ {MAX_Q}.")
     _show_members(findings, members)
+    if findings.dataset.edge_sources:
+        with st.expander("Edges and their sources", key="edge-sources"):
+            edges = edge_table(subnetwork(findings.dataset, members.index.to_numpy()))
+            titles = {"source": "Protein", "target": "Partner", "weight": "Weight"}
+            long_table(edges, 320, column_config=titles | {"sources": "Sources"})
     if focus.node is not None and findings.dataset.adjacency is not None:
         _show_partners(result, focus.node)
 
