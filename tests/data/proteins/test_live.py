@@ -84,7 +84,7 @@ def test_one_protein_gains_no_neighbours_unless_asked(services):
 
 
 def test_the_bundled_names_catch_what_string_would_hide(services):
-    hits = ask("LFS1 MDM2 p97 DMM2 OR4F29", "human").hits
+    hits = ask("LFS1 MDM2 p97 DMM2 A2ML1", "human").hits
     assert hits.statuses == ("mapped", "mapped", "ambiguous", "unknown", "mapped")
     assert (hits.nodes[0], hits.remarks[4]) == ("TP53", "not in STRING")
     assert "p97" not in services.requests[1].form["identifiers"]

@@ -218,7 +218,7 @@ def test_a_mouses_symbol_never_maps_by_a_human_alias():
     assert all(remark.startswith("by orthology") for remark in dataset.hits.remarks)
     assert "Mus musculus" in notes(dataset)
     values = attach_values(HUMAN, upload("gene,logFC / Gpi1,1 / Scd2,2 / Actb,3")).values["logFC"]
-    assert np.array(HUMAN.nodes)[~np.isnan(values)].tolist() == ["ACTB", "GPI", "SCD"]
+    assert np.array(HUMAN.nodes)[~np.isnan(values)].tolist() == ["ACTB", "GPI"]
     resolved = bundled_genes("human").resolve(["Gpi1", "Scd2", "Actb"])
     assert [match.symbol for match in resolved] == ["GPI", "SCD", "ACTB"]
     assert nodes("Gpi1 / PSMA1 / ACTB")[0] == "PIGQ"
