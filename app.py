@@ -12,6 +12,7 @@ from moduscape.ui.server.lifespan import lifespan, page_sent
 ROOT = Path(__file__).parent
 ICONS = {
     "data": "database",
+    "experiment": "science",
     "cluster": "bubble_chart",
     "explore": "travel_explore",
     "enrichment": "bar_chart",

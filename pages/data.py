@@ -3,6 +3,7 @@ from pkgutil import resolve_name
 import streamlit as st
 
 from moduscape.ui.pages.data.summary import show_dataset
+from moduscape.ui.pages.experiment.bringing import show_invitation
 from moduscape.ui.state import changes
 from moduscape.ui.widgets.controls import control
 from moduscape.ui.widgets.frame import this_scene
@@ -27,6 +28,7 @@ with right, st.container(key="dataset"):
         show_draft(scene.tab)
     summary = st.container()
 with left:
+    show_invitation(scene)
     control(
         st.segmented_control,
         "Start from",

@@ -226,12 +226,10 @@ class ExperimentFindings:
     @computed_once
     def knowledge(self) -> Knowledge:
         """For enrichment: what was measured is the background, unless the user chose another."""
-        knowledge, readings = self.modules.knowledge, self.readings
-        is_measured = (readings.measured | readings.is_bait).any(axis=0)
-        if knowledge.background != "network" or is_measured.all() or not is_measured.any():
+        knowledge, measured = self.modules.knowledge, self.readings.background
+        if knowledge.background != "network" or not measured:
             return knowledge
-        nodes = np.array(knowledge.dataset.nodes, object)
-        return replace(knowledge, background=tuple(nodes[is_measured]))
+        return replace(knowledge, background=measured)
 
     @computed_once
     def judged(self) -> Findings:

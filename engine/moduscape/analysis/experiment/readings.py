@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
@@ -67,6 +68,12 @@ class Readings:
             given = self.experiment.measured
             measured = np.ones_like(self.is_bait) if given is None else self._any(given)
         return measured & ~self.is_bait
+
+    @computed_once
+    def background(self) -> tuple[str, ...]:
+        """The nodes that any comparison measured; none if that says no more than the network."""
+        is_measured = (self.measured | self.is_bait).any(axis=0)
+        return () if is_measured.all() else tuple(compress(self.dataset.nodes, is_measured))
 
     @computed_once
     def is_hit(self) -> Array:
