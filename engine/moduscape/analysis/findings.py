@@ -13,6 +13,7 @@ from moduscape.analysis.scores.complex_scores import (
     chance_scores,
     closest_complexes,
     complex_scores,
+    new_members,
 )
 from moduscape.analysis.scores.label_scores import label_scores
 from moduscape.analysis.terms.enrichment import Enrichment
@@ -114,8 +115,8 @@ class Findings:
             table["q"] = self.significance.q
         if self.stability:
             table["stability"] = self.stability.share
-        if self.reference:
-            names = np.array([*self.reference.names, ""], object)
+        if self._complexes:
+            names = np.array([*self._complexes.names, ""], object)
             table["known_complex"], table["overlap"] = names[self._known[0]], self._known[1]
         for name, values in self.dataset.values.items():
             known = np.isfinite(values)
@@ -149,11 +150,11 @@ class Findings:
         return np.lexsort((~named, ~self.significant))
 
     def members(self, cluster: int) -> pd.DataFrame:
-        """Indexed by node, the best connected first. `new` marks what its known complex lacks."""
+        """Indexed by node, the best connected first. `new` marks additions to a known complex."""
         nodes = self.clustering.members(cluster)
         table = self.node_table.iloc[nodes].copy()
-        if self.reference and (known := self._known[0][cluster]) >= 0:
-            table["new"] = ~np.isin(nodes, columns_in_row(self.reference.membership, known))
+        if self._complexes and self._known[0][cluster] >= 0:
+            table["new"] = new_members(nodes, self._complexes) & ~self._is_expected(cluster)
         if self.dataset.adjacency is None:
             return table
         table["partners"] = row_sizes(self.dataset.network[nodes][:, nodes])
@@ -180,11 +181,28 @@ class Findings:
         membership = self.clustering.membership
         return score_table(membership, self.reference, significant) if self.reference else None
 
+    def _is_expected(self, cluster: int) -> Array:
+        """Which members have an enriched term that most of the cluster has.
+
+        Lists of subunits have gaps, and a protein of the same pathway is no news there.
+        """
+        names: set[str] = set()
+        if self.enrichment:
+            terms = self.enrichment.of_cluster(cluster + 1)
+            for genes in terms["genes"][2 * terms["hits"] > terms["cluster_size"]].unique():
+                names.update(genes.split(", "))
+        nodes = self.dataset.nodes
+        return np.array([nodes[node] in names for node in self.clustering.members(cluster)], bool)
+
+    @property
+    def _complexes(self) -> Reference | None:
+        return self.reference and (self.reference.at_all_levels or self.reference)
+
     @computed_once
     def _known(self) -> tuple[Array, Array]:
         """Each cluster's matching complex and their overlap; -1 and NaN where none matches."""
-        assert self.reference
-        closest, overlap = closest_complexes(self.clustering.membership, self.reference)
+        assert self._complexes
+        closest, overlap = closest_complexes(self.clustering.membership, self._complexes)
         match = overlap >= MATCH_OVERLAP
         return np.where(match, closest, -1), np.where(match, overlap, np.nan)
 

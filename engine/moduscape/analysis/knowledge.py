@@ -13,7 +13,7 @@ from moduscape.core.errors import InputError
 from moduscape.core.once import computed_once
 from moduscape.data.known.annotations import Annotations, bundled_annotations
 from moduscape.data.known.ontology import ASPECTS
-from moduscape.data.known.references import bundled_complexes
+from moduscape.data.known.references import bundled_complexes, every_bundled_complex
 from moduscape.data.names.gene_index import GeneIndex
 from moduscape.data.names.genes import BUNDLED_ORGANISMS, Description, describe
 from moduscape.data.names.organisms import Organism
@@ -51,10 +51,14 @@ class Knowledge:
             return self.chosen_reference
         nodes = self.dataset.nodes
         try:
-            return reference_for(nodes, *bundled_complexes(self.organism, nodes))
+            specific = reference_for(nodes, *bundled_complexes(self.organism, nodes))
+            every = reference_for(
+                nodes, every_bundled_complex(self.organism, nodes), specific.title
+            )
         except InputError:
             # A short list need not hold three members of any complex.
             return None
+        return replace(specific, at_all_levels=every)
 
     @computed_once
     def genes(self) -> GeneIndex | None:

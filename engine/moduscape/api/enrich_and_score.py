@@ -103,8 +103,8 @@ def enrich(
         and (background, evidence, max_q) == ("network", "all", MAX_Q)
         and {aspect.upper() for aspect in aspects} == set(ASPECTS)
     )
-    if result and is_as_stored and (stored := _stored_terms(result)):
-        return stored
+    if result and is_as_stored and (terms := _stored_terms(result)):
+        return terms
     with reporting_to(context := local_context(progress)):
         table, organism = _clusters_and_organism(result or clusters, organism)
         context.progress("Reading the annotations")

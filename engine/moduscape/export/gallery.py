@@ -75,7 +75,7 @@ def cluster_exhibits(findings: Findings, cluster: int) -> dict[str, Exhibit]:
         if findings.clustering.sizes[cluster] > MOST_DRAWN_NODES:
             caption = f"The {MOST_DRAWN_NODES} best connected members. {caption}"
         if findings.reference:
-            caption += " Diamonds, if any, are absent from the matching known complex."
+            caption += " Diamonds, if any, are not known to belong with the others."
         found[SUBNETWORK] = Exhibit(
             partial(cluster_network, findings, cluster), caption, takes_values=True
         )

@@ -24,11 +24,16 @@ _SHUFFLES = 5
 @storable
 @dataclass(frozen=True, eq=False)
 class Reference:
-    """Known complexes × nodes, with a name for each row. Build it with `reference_for`."""
+    """Known complexes × nodes, with a name for each row. Build it with `reference_for`.
+
+    at_all_levels: where these are only the most specific complexes, those that contain them too.
+        Scores leave them out, since they would count a complex once for each level.
+    """
 
     title: str
     names: tuple[str, ...]
     membership: Sparse
+    at_all_levels: Reference | None = None
 
 
 def reference_for(
@@ -72,6 +77,13 @@ def closest_complexes(membership: Sparse, reference: Reference) -> tuple[Array, 
     They are said to match from MATCH_OVERLAP upwards.
     """
     return closest_sets(membership, reference.membership)
+
+
+def new_members(members: Array, reference: Reference) -> Array:
+    """Which of a cluster's members share no known complex with any other."""
+    held = reference.membership[:, members]
+    is_new: Array = held[row_sizes(held) > 1].sum(axis=0) == 0
+    return is_new
 
 
 def closest_sets(sets: Sparse, others: Sparse) -> tuple[Array, Array]:

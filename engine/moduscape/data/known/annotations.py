@@ -35,6 +35,7 @@ EVIDENCE = {
     "no_electronic": "No electronic annotations (IEA)",
     "experimental": "Experiments only",
 }
+_LARGEST_COMPLEX = 250
 UNKNOWN_EVIDENCE = "unknown"
 _EXPERIMENTAL_CODES = {"EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP"}
 
@@ -111,6 +112,20 @@ def go_complexes(organism: Organism | str) -> dict[str, list[str]]:
     return {
         annotations.names[term]: annotations.symbols_in(annotations.ids[term])
         for term in sized[descendant_counts == 1]
+    }
+
+
+def every_go_complex(organism: Organism | str) -> dict[str, list[str]]:
+    """Those at any level and by any evidence, the most specific first.
+
+    Larger terms than these are kinds of complex, such as "catalytic complex".
+    """
+    annotations = bundled_annotations(organism)
+    sizes = row_sizes(annotations.matrix)
+    [sized] = np.nonzero(annotations.is_complex & (sizes <= _LARGEST_COMPLEX))
+    return {
+        annotations.names[term]: annotations.symbols_in(annotations.ids[term])
+        for term in sized[np.lexsort((-annotations.depths[sized], sizes[sized]))]
     }
 
 

@@ -7,7 +7,8 @@ from moduscape.core.context import Context, reporting_to
 from moduscape.core.dataset import Origin
 from moduscape.core.errors import InputError
 from moduscape.data.files import Source
-from moduscape.data.known.annotations import go_complexes
+from moduscape.data.known.annotations import every_go_complex, go_complexes
+from moduscape.data.known.ontology import bundled_ontology
 from moduscape.data.names.gene_index import GeneIndex
 from moduscape.data.names.genes import bundled_genes, recognise_organism
 from moduscape.data.names.organisms import BY_ORTHOLOGY, ORGANISMS, Organism, find_organism
@@ -50,7 +51,11 @@ def bundled_complexes(organism: Organism | str, nodes: Sequence[str]) -> tuple[N
     organism = find_organism(organism)
     sets = _translated(go_complexes(organism), nodes, bundled_genes(organism))
     how = "bundled, by orthology" if organism in BY_ORTHOLOGY else "bundled"
-    return sets, f"GO-derived complexes of {organism.latin} ({how})"
+    return sets, f"GO-derived complexes of {organism.latin} ({how}, {bundled_ontology().release})"
+
+
+def every_bundled_complex(organism: Organism, nodes: Sequence[str]) -> NamedSets:
+    return _translated(every_go_complex(organism), nodes, bundled_genes(organism))
 
 
 def complex_portal_files(organism: Organism | str) -> tuple[Download, ...]:

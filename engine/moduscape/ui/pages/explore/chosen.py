@@ -24,12 +24,16 @@ from moduscape.ui.widgets.text import literal
 _MOST_BUTTONS = 6
 _SMALLEST_SHOWN_Q = 1e-10
 _MARKS = (("new", "◆"), ("hit", "✓"))
+_NEW = (
+    "A new member shares no known complex with another member, and has none of the enriched "
+    "terms that most of them have."
+)
 _MEMBER_COLUMNS: dict[str, Any] = {
     "symbol": "Name",
     "description": "Description",
     "class": "True class",
     "partners": st.column_config.NumberColumn("Partners", help="Inside this cluster."),
-    "new": st.column_config.TextColumn("New", help="◆ Not in the matching known complex."),
+    "new": st.column_config.TextColumn("New", help=f"◆ {_NEW}"),
     "hit": st.column_config.TextColumn("Hit", help="✓ In your list, unlike a linker."),
     "node": "As written",
 }
@@ -61,7 +65,7 @@ def _show_cluster(result: Result, focus: Selection, cluster: int, by_value: str 
             st.caption(
                 f"Matches the known *{literal(row['known_complex'])}* "
                 f"(overlap {row['overlap']:.2f}), with {counted(len(new), 'new member')}{listed}",
-                help=f"From {literal(findings.reference.title)}.",
+                help=f"From {literal(findings.reference.title)}. {_NEW}",
             )
         if focus.node is not None:
             _introduce(findings, focus.node)
