@@ -91,7 +91,7 @@ def random_lists(networks, measured, trials):
         }
         row = {"Random lists with a significant cluster": title}
         for case, (pool, weights, how) in cases.items():
-            sizes = np.resize(LIST_SIZES, trials)
+            sizes = np.resize(LIST_SIZES, trials).clip(max=len(pool) // 2)
             lists = (random.choice(pool, n, replace=False, p=weights).tolist() for n in sizes)
             fooled = sum(significant_in(context, network, each, **how) > 0 for each in lists)
             row[case] = f"{fooled} of {trials}"

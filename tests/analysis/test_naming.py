@@ -1,7 +1,10 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import moduscape
+from moduscape.analysis.terms.appeal import appeal_of_terms
 from moduscape.analysis.terms.enrichment import enrich
 from moduscape.analysis.terms.naming import name_clusters
 from moduscape.core.arrays import incidence
@@ -35,7 +38,7 @@ def test_hubs_name_a_cluster_without_terms_and_tell_equal_names_apart():
     dataset = network(edges, [f"other{number}" for number in range(100)])
     annotations = gene_sets(**{"mRNA export": "abcdefg"})
     assert names(dataset, ["abcd", "efg", "xyz"], annotations) == [
-        "mRNA export (c, a)",
+        "mRNA export",
         "mRNA export (e, f)",
         "z, x",
     ]
@@ -61,3 +64,77 @@ def test_points_and_numbered_nodes_get_numbered_clusters():
 def test_names_are_unique_however_clusters_overlap(clusters):
     dataset = network(clique("abcd"), [f"other{number}" for number in range(50)])
     assert len(set(names(dataset, clusters, gene_sets(T="abc")))) == len(clusters)
+
+
+def human_name(*members, **options):
+    """In a network of these proteins alone, where no term can be significant."""
+    dataset, annotations = network(clique(members)), bundled_annotations("human")
+    membership = incidence([range(dataset.size)], dataset.size)
+    enrichment = enrich(dataset.nodes, membership, annotations, **options)
+    assert enrichment.table.empty
+    return name_clusters(dataset, membership, enrichment).names[0]
+
+
+@pytest.fixture(scope="module")
+def string_names():
+    findings = moduscape.cluster("human-string").findings
+    membership, positions = findings.clustering.membership, findings.dataset.positions
+
+    def smallest_with(*genes):
+        held = membership[:, [positions[gene] for gene in genes]].sum(axis=1)
+        return findings.names[np.flatnonzero(held == len(genes))[-1]]
+
+    return smallest_with
+
+
+@pytest.mark.parametrize(
+    ("genes", "words"),
+    [
+        (("TNFRSF1A", "IKBKB"), "TNFR1-induced NF-kappa-B signaling"),
+        (("RPS8", "RPL11"), "Cytosolic ribosome"),
+        (("SIN3A", "CHD4"), "NuRD complex + Sin3-type complex"),
+        (("GAPDH", "ENO1"), "Glycolytic process"),
+    ],
+)
+def test_a_name_covers_the_whole_cluster(string_names, genes, words):
+    assert string_names(*genes).startswith(words)
+
+
+def test_a_few_members_name_a_complex_and_say_which_part_they_are():
+    assert human_name("POLA1", "POLA2", "PRIM1", "PRIM2") == "Alpha DNA polymerase:primase complex"
+    assert human_name("NUP214", "NUP88", "NUP98", "RAE1") == "Nuclear pore (NUP214, NUP88)"
+
+
+def test_only_the_chosen_aspects_name():
+    assert "complex" not in human_name("POLA1", "POLA2", "PRIM1", "PRIM2", aspects=["BP"])
+
+
+def test_a_term_of_a_minority_or_of_two_genes_in_passing_names_nothing():
+    dataset = network(clique("abcdefg") + clique("xyz"))
+    annotations = gene_sets(Minority="abc", Large="xyjklmn")
+    assert names(dataset, ["abcdefg", "xyz"], annotations) == ["a, b", "x, y"]
+
+
+def test_two_things_are_joined_and_two_words_for_one_are_not():
+    dataset = network(clique("abcdefgh") + clique("stuvwxyz"))
+    annotations = gene_sets(One="abcd", Two="efgh", Most="stuvwx", Alike="uvwxyz")
+    membership = incidence([range(8), range(8, 16)], dataset.size)
+    naming = name_clusters(dataset, membership, enrich(dataset.nodes, membership, annotations))
+    assert naming.names[0] == "One + Two"
+    assert [len(terms) for terms in naming.terms] == [2, 1]
+
+
+def test_nested_clusters_say_what_they_add_or_which_part_they_are():
+    dataset = network([*clique("abcde"), ("a", "x"), ("a", "y"), ("b", "y")])
+    assert names(dataset, ["abcdexy", "abcde", "cde"], gene_sets(Core="abcde")) == [
+        "Core (with y, x)",
+        "Core",
+        "Core (c, d)",
+    ]
+
+
+def test_diseases_name_nothing_and_the_defence_against_them_may():
+    annotations = bundled_annotations("human")
+    appeal = dict(zip(annotations.names, appeal_of_terms(annotations), strict=True))
+    assert appeal["Viral mRNA Translation"] == appeal["Signaling by AMER1 mutants"] == 0
+    assert min(appeal["defense response to virus"], appeal["Glycolysis"]) > 0

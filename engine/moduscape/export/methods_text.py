@@ -199,8 +199,8 @@ def enrichment_sentences(enrichment: Enrichment | None, knowledge: Knowledge) ->
     yield (
         f"Terms with {SMALLEST_TERM} to {LARGEST_TERM} members in the background were tested, and "
         "p-values were adjusted within each cluster for a false discovery rate of "
-        f"{MAX_Q} (Benjamini and Hochberg 1995). Clusters were named after a leading enriched "
-        "term or, failing that, their best-connected members."
+        f"{MAX_Q} (Benjamini and Hochberg 1995). Clusters were named after the one or two terms "
+        "whose genes best matched their members or, failing that, their best-connected members."
     )
     if knowledge.circularity:
         yield f"The enrichment is {knowledge.circularity[0].lower()}{knowledge.circularity[1:]}"

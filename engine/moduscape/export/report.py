@@ -107,7 +107,7 @@ def _caveats(findings: Findings) -> list[str]:
         caveats.append(findings.significance.meaning)
     if findings.enrichment:
         caveats.append(
-            "A cluster's name is one of its enriched terms or its best connected members, and "
+            "A cluster's name is the term that fits it best or its best connected members, and "
             f"need not fit every member. {findings.enrichment.caption}"
         )
         caveats.append(findings.knowledge.circularity)

@@ -1,23 +1,31 @@
 """A unique name for each cluster."""
 
-from collections import Counter
-from collections.abc import Iterator
+import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from moduscape.core.arrays import Array, Sparse, by_row, row_of_entries
+from moduscape.analysis.terms.fitting import Fits, best_fits
+from moduscape.core.arrays import (
+    Array,
+    Sparse,
+    binary,
+    by_row,
+    incidence,
+    row_of_entries,
+    row_sizes,
+)
 from moduscape.core.dataset import Dataset
-from moduscape.data.names.genes import describe
+from moduscape.data.messages import shorten
 
 if TYPE_CHECKING:
     from moduscape.analysis.terms.enrichment import Enrichment
 
 _HUB_COUNT = 5
-# A term's −log p is weighted by how readily a biologist would name a cluster after its kind.
-_COMPLEX_WEIGHT = 1.6
-_FUNCTION_WEIGHT = 0.9
-_REGULATION_WEIGHT = 0.85
+_LONGEST_TERM = 80
+# A cluster that holds less of its term than this says which part it is.
+_WHOLE_ENOUGH = 1 / 3
 
 
 class Naming(NamedTuple):
@@ -28,64 +36,79 @@ class Naming(NamedTuple):
 
 
 def name_clusters(dataset: Dataset, membership: Sparse, enrichment: Enrichment | None) -> Naming:
-    """The best term, or the hubs where no term is significant. Hubs tell equal names apart."""
+    """The terms that fit best, or the hubs where none fits. Genes tell equal names apart."""
     count = membership.shape[0]
-    if enrichment is None and (dataset.kind == "points" or all(map(str.isdecimal, dataset.nodes))):
-        return Naming([f"Cluster {number}" for number in range(1, count + 1)], [()] * count)
-    best = _best_terms(enrichment) if enrichment else {}
-    terms = {cluster: name for cluster, (_, name) in best.items()}
-    uses = Counter(terms.values())
-    names: dict[str, None] = {}
-    for cluster, hubs in enumerate(_hubs(dataset, membership, enrichment)):
-        term = terms.get(cluster)
-        choices = [term] if term and uses[term] == 1 else _with_hubs(term, hubs)
-        free = (name for name in choices if name not in names)
-        names[next(free, f"{choices[0]} #{cluster + 1}")] = None
-    return Naming(list(names), [best.get(cluster, ())[:1] for cluster in range(count)])
+    if enrichment is None:
+        if dataset.kind == "points" or all(map(str.isdecimal, dataset.nodes)):
+            return Naming([f"Cluster {number}" for number in range(1, count + 1)], [()] * count)
+        members = _members(dataset, membership, dataset.nodes)
+        return Naming(_unique([_pairs(each) for each in members], range(count)), [()] * count)
+
+    annotations = enrichment.annotations
+    genes = annotations.genes.positions(dataset.nodes).tolist()
+    as_genes = incidence([[gene] if gene >= 0 else [] for gene in genes], len(annotations.genes))
+    clusters, present = binary(membership @ as_genes), as_genes.sum(axis=0) > 0
+    # Several nodes of one gene count once, and a node of no known gene counts too.
+    sizes = row_sizes(clusters) + membership @ (row_sizes(as_genes) == 0)
+    fits = best_fits(clusters, sizes, present, annotations, enrichment.in_aspects)
+
+    terms = [[term for term in pair if term >= 0] for pair in fits.terms.tolist()]
+    titles = [_title(annotations.names[pair].tolist()) for pair in terms]
+    symbols = [
+        annotations.genes.symbols[gene] if gene >= 0 else node
+        for node, gene in zip(dataset.nodes, genes, strict=True)
+    ]
+    order = np.argsort(-fits.fit, kind="stable").tolist()
+    choices = _choices(titles, _members(dataset, membership, symbols), fits, order)
+    return Naming(_unique(choices, order), [tuple(annotations.ids[pair]) for pair in terms])
 
 
-def _with_hubs(term: str | None, hubs: list[str]) -> list[str]:
-    """The first hub with each next one, since nested clusters often share their best two."""
-    pairs = [f"{hubs[0]}, {other}" for other in hubs[1:]] or ["".join(hubs)]
-    return [f"{term} ({pair})" for pair in pairs] if term else pairs
-
-
-def _best_terms(enrichment: Enrichment) -> dict[int, tuple[str, str]]:
-    """By cluster position. One gene is too little to name a cluster after."""
-    table, annotations = enrichment.table, enrichment.annotations
-    table = table[table["hits"] > 1]
-    is_complex = table["term"].isin(annotations.ids[annotations.is_complex].tolist())
-    # Neither a small part of the cluster, nor a whole family of complexes.
-    fits = (table["hits"] >= table["cluster_size"] / 3) & (table["hits"] >= table["term_size"] / 2)
-    merit = (
-        table["neg_log10_p"]
-        * np.where(is_complex & fits, _COMPLEX_WEIGHT, 1)
-        * np.where(table["aspect"] == "MF", _FUNCTION_WEIGHT, 1)
-        * np.where(table["name"].str.contains("regulation of"), _REGULATION_WEIGHT, 1)
-    )
-    best = table.loc[merit.groupby(table["cluster"]).idxmax()]
-    return {
-        number - 1: (term, _capitalised(name))
-        for number, term, name in best[["cluster", "term", "name"]].to_numpy().tolist()
-    }
+def _title(terms: list[str]) -> str:
+    return " + ".join(shorten(_capitalised(term), _LONGEST_TERM) for term in terms)
 
 
 def _capitalised(name: str) -> str:
     """Unless the case of the first word carries meaning, as in mRNA, p53 or cAMP."""
-    first_word = name.partition(" ")[0].rstrip(",")
-    plain = first_word.islower() and first_word.partition("-")[0].isalpha()
-    return name[0].upper() + name[1:] if plain else name
+    is_plain = re.match(r"[a-z]{2,}\b", name)
+    return name[0].upper() + name[1:] if is_plain else name
 
 
-def _hubs(
-    dataset: Dataset, membership: Sparse, enrichment: Enrichment | None
-) -> Iterator[list[str]]:
-    """The symbols of each cluster's best connected members."""
+def _choices(
+    titles: list[str], members: list[list[str]], fits: Fits, order: list[int]
+) -> list[list[str]]:
+    """Each cluster's names, the best first. A title's best fit has it plain, and the others say
+    what they add to that cluster or which part they are."""
+    holders = {titles[cluster]: cluster for cluster in reversed(order)}
+    choices = []
+    for cluster, (title, own) in enumerate(zip(titles, members, strict=True)):
+        names = [f"{title} ({pair})" if title else pair for pair in _pairs(own)]
+        holder = holders[title]
+        if title and holder == cluster and fits.wholeness[cluster] >= _WHOLE_ENOUGH:
+            names.insert(0, title)
+        elif title and len(core := set(members[holder])) < len(own) and core <= set(own):
+            added = [member for member in own if member not in core]
+            names = [f"{title} (with {pair})" for pair in _pairs(added) if pair] + names
+        choices.append(names)
+    return choices
+
+
+def _pairs(hubs: list[str]) -> list[str]:
+    """The first hub with each next one, since nested clusters often share their best two."""
+    return [f"{hubs[0]}, {other}" for other in hubs[1:_HUB_COUNT]] or ["".join(hubs)]
+
+
+def _unique(choices: list[list[str]], order: Sequence[int]) -> list[str]:
+    names: dict[str, int] = {}
+    for cluster in order:
+        free = (name for name in choices[cluster] if name not in names)
+        names[next(free, f"{choices[cluster][0]} #{cluster + 1}")] = cluster
+    return sorted(names, key=names.__getitem__)
+
+
+def _members(dataset: Dataset, membership: Sparse, symbols: Sequence[str]) -> list[list[str]]:
+    """Each cluster's members, the best connected first."""
     order = np.lexsort((-_connections(dataset, membership), row_of_entries(membership)))
-    genes = enrichment.annotations.genes if enrichment else None
-    symbols = np.array([node.symbol for node in describe(dataset.nodes, genes)], object)
-    ordered = symbols[membership.indices[order]].tolist()
-    return (members[:_HUB_COUNT] for members in by_row(membership, ordered))
+    return list(by_row(membership, np.array(symbols, object)[membership.indices[order]].tolist()))
 
 
 def _connections(dataset: Dataset, membership: Sparse) -> Array:
