@@ -37,11 +37,11 @@ def test_a_new_member_shares_no_complex_with_another(cluster, complexes):
 )
 def test_relatives_of_a_complex_are_not_new_and_a_stranger_is(complex_name, known):
     dataset = load_example("human")
-    names = [*go_complexes("human")[complex_name], *known, "SLC26A2"]
+    names = [*go_complexes("human")[complex_name], *known, "CCDC74B"]
     members = [dataset.positions[name] for name in names if name in dataset.positions]
     findings = Findings(dataset, Clustering(incidence([members], dataset.size)), Knowledge(dataset))
     table = findings.members(0)
-    assert table["symbol"][table["new"]].tolist() == ["SLC26A2"]
+    assert table["symbol"][table["new"]].tolist() == ["CCDC74B"]
 
 
 def test_the_example_list_has_a_whole_proteasome_with_no_new_subunit():
