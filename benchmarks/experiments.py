@@ -37,6 +37,10 @@ class Trials:
     def drawn(self, size, pool=None):
         return self.random.choice(len(self.nodes) if pool is None else pool, size, replace=False)
 
+    def members(self, modules, nodes):
+        measured = self.membership[modules][:, nodes]
+        return list(map(frozenset, by_row(measured, measured.indices.tolist())))
+
     def tested(self, experiment):
         return replace(self.base, experiment=experiment)
 
@@ -151,7 +155,9 @@ def recall_rows(trials, pool):
             nodes = np.append(first, order[~np.isin(order, first)])[:PROTEINS]
             modules, shifts = trials.planted(nodes, sizes[size])
             result = trials.tested(tests[test](nodes, shifts))
-            recall.append(np.isin(modules + 1, result.significant["cluster"]).mean())
+            # By their measured members, since modules that have the same ones are one test.
+            passed = trials.members(result.significant["cluster"].to_numpy() - 1, nodes)
+            recall.append(np.mean([each in passed for each in trials.members(modules, nodes)]))
             found = trials.membership[result.table["cluster"].to_numpy() - 1][:, nodes]
             moved = np.where(
                 result.table["direction"] == "up", found @ (shifts > 0), found @ (shifts < 0)

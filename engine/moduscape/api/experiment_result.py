@@ -65,7 +65,7 @@ class ExperimentResult:
         return self.findings.fates.copy()
 
     def terms(self) -> pd.DataFrame:
-        """The enriched terms of the significant modules, against what was measured."""
+        """The enriched terms of the found modules, against what was measured."""
         enrichment = self.findings.enrichment
         return enrichment.table.copy() if enrichment else pd.DataFrame()
 

@@ -240,14 +240,14 @@ class ExperimentFindings:
 
     @computed_once
     def enrichment(self) -> Enrichment | None:
-        """The terms of the significant modules, which keep their numbers, against `knowledge`."""
-        if self.significant.empty:
+        """The terms of the found modules, which keep their numbers, against `knowledge`."""
+        if not self.found:
             return None
         if self.judged.stored_words:
             stored = self.judged.enrichment
             return stored and replace(stored, table=_rows_of(stored, self.significant["cluster"]))
         membership = self.modules.clustering.membership
-        is_wanted = np.isin(np.arange(membership.shape[0]) + 1, self.significant["cluster"])
+        is_wanted = np.isin(np.arange(membership.shape[0]), self.found)
         return self.knowledge.enrich(binary(sparse.diags_array(is_wanted * 1.0) @ membership))
 
     def _described(self, nodes: Array, comparisons: Array) -> pd.DataFrame:
