@@ -45,7 +45,7 @@ def ranked(modules, ratios, p=None, nodes=None, **options):
         tuple(f"contrast {n + 1}" for n in range(len(ratios))),
         proteins(range(ratios.shape[1]) if nodes is None else nodes),
         p < 0.05,
-        np.isfinite(ratios),
+        ~np.isnan(ratios),
         ratios,
         p,
     )
