@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from moduscape.core.arrays import Array
-from moduscape.data.parsing.numbers import looks_like_number, looks_missing
+from moduscape.data.parsing.numbers import looks_like_number
 from moduscape.data.parsing.rows import to_numpy
 from moduscape.data.parsing.tables import Table, once_a_table
 from moduscape.data.parsing.titles import Idea
@@ -112,12 +112,14 @@ def marks_in(table: Table, column: int) -> Array | None:
 @once_a_table
 def numbers_in(table: Table, column: int) -> Array:
     """Results tables also write Inf, a bound such as <0.001 (read as 0.001), and marks (1 or 0)."""
+    table.column(column)  # Kept, for the gaps.
     numbers = table.numbers(column, strict=False).copy()
     if not len(gaps := np.flatnonzero(np.isnan(numbers))):
         return numbers
     if len(gaps) == len(table) and (marks := marks_in(table, column)) is not None and marks.any():
         return marks.astype(float)
-    for row, cell in zip(gaps.tolist(), table.column(column).take(gaps).to_pylist(), strict=True):
-        if not looks_missing(cell) and (bound := _BOUND.fullmatch(cell.replace(",", "."))):
-            numbers[row] = float(bound[1] or bound[2])
+    cells = pc.dictionary_encode(table.column(column).take(gaps).combine_chunks())
+    bounds = (_BOUND.fullmatch(cell.replace(",", ".")) for cell in cells.dictionary.to_pylist())
+    values = np.array([float(bound[1] or bound[2]) if bound else np.nan for bound in bounds])
+    numbers[gaps] = values[to_numpy(cells.indices)]
     return numbers

@@ -53,7 +53,8 @@ def _among(table: Table, guessed: list[Contrast], options: ExperimentOptions) ->
             columns, own = {*map(table.choose, titles)}, [s and s.column for s in statistics]
             if not columns <= {*own}:
                 return []
-            chosen = [c for c, i in zip(guessed, own, strict=True) if i in (columns or {None})]
+            pairs = zip(guessed, own, strict=True)
+            chosen = [each for each, i in pairs if (i in columns if columns else i is None)]
             kept = [each for each in kept if each in chosen]
     return kept
 

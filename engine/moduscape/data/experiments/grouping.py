@@ -1,6 +1,7 @@
 """In a long table, the columns that say which bait or contrast each row belongs to."""
 
 import math
+import re
 
 import numpy as np
 import pyarrow.compute as pc
@@ -31,6 +32,7 @@ _NO_GROUPS = (
 # Of the rows, the share that may repeat a protein in one comparison, as isoforms do.
 _REPEATS = 0.15
 _MOST_COLUMNS = 3
+_REPLICATE = re.compile(r"rep(licate)?s?(?![a-z])|run|^ip|experiment\W?id", re.IGNORECASE)
 
 
 @once_a_table
@@ -70,8 +72,8 @@ def grouping_columns(table: Table, names: int, has_results: bool, is_whole: bool
     columns = [] if first is None else [first]
     others = [column for column in candidates(table) if column not in (names, first)]
     if has_results and (telling := _telling_repeats_apart(table, names, columns, others)):
-        # The replicates of a pull-down are one bait's.
-        return columns if first is not None and first == bait_column(table) else telling
+        is_replicate = any(_REPLICATE.search(table.names[column]) for column in telling)
+        return columns if columns and is_replicate else telling
     if columns or is_whole:
         return columns
     # A cell type's markers, or a list's members, need not recur in another.
@@ -86,7 +88,7 @@ def groups_in(table: Table, columns: list[int]) -> dict[str, Array]:
         return {"": np.arange(len(table))}
     keys = _keys(table, columns)
     if len(columns) == 1 and _is_written_once(table, columns[0]):
-        is_named = np.array(table.texts(columns[0]), object) != ""
+        is_named = _is_filled(table, columns[0])
         keys = keys[np.maximum.accumulate(np.where(is_named, np.arange(len(keys)), 0))]
     order = np.argsort(keys, kind="stable")
     groups = sorted(np.split(order, np.flatnonzero(np.diff(keys[order])) + 1), key=lambda g: g[0])
@@ -102,11 +104,11 @@ def _telling_repeats_apart(
     table: Table, names: int, chosen: list[int], others: list[int]
 ) -> list[int]:
     """The fewest columns with which each protein stands once in a group, if it did not before."""
-    is_named = np.array(table.texts(names), object) != ""
+    is_named = _is_filled(table, names)
 
     def repeats(columns: list[int]) -> float:
-        keys = _keys(table, [names, *columns])[is_named]
-        return 1 - len(np.unique(keys)) / max(len(keys), 1)
+        keys = np.sort(_keys(table, [names, *columns])[is_named])
+        return float(np.sum(keys[1:] == keys[:-1]) / max(len(keys), 1))
 
     columns, left = list(chosen), repeats(chosen)
     while left > _REPEATS and others and len(columns) < _MOST_COLUMNS:
@@ -119,6 +121,10 @@ def _telling_repeats_apart(
     # Up and down also tell some of a protein's sites or isoforms apart.
     is_plain = any(_holds_directions(table, column) for column in columns)
     return columns if left <= _REPEATS and columns != chosen and not is_plain else []
+
+
+def _is_filled(table: Table, column: int) -> Array:
+    return to_numpy(pc.not_equal(table.column(column), ""))
 
 
 def _keys(table: Table, columns: list[int]) -> Array:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from moduscape.core import limits
 from moduscape.core.arrays import Array
@@ -22,6 +24,7 @@ from moduscape.data.experiments.options import ExperimentOptions
 from moduscape.data.experiments.parts import Part
 from moduscape.data.experiments.sources import Opened, stem_of
 from moduscape.data.messages import listed
+from moduscape.data.parsing.rows import to_numpy
 from moduscape.data.parsing.sieve import Sieve
 from moduscape.data.parsing.tables import Table
 from moduscape.data.parsing.titles import PREY_SCORES, Idea
@@ -71,11 +74,14 @@ class _Names:
     spares: dict[str, str] = field(default_factory=dict)
 
     def of_rows(self, names: list[str], spares: list[str], kept: Array) -> Array:
-        rows, places = np.flatnonzero(kept).tolist(), self.places
+        coded = pc.dictionary_encode(pa.array(names, pa.string()).filter(kept))
+        codes, distinct = to_numpy(coded.indices), coded.dictionary.to_pylist()
+        places = [self.places.setdefault(name, len(self.places)) for name in distinct]
+        limits.check_limit(len(self.places), MAX_NAMES, "names")
         proteins = np.full(len(names), -1)
-        proteins[rows] = [places.setdefault(names[row], len(places)) for row in rows]
-        limits.check_limit(len(places), MAX_NAMES, "names")
-        self.spares = {names[row]: spares[row] for row in rows if spares[row]} | self.spares
+        proteins[kept] = np.array(places)[codes]
+        firsts = np.flatnonzero(kept)[np.unique(codes, return_index=True)[1]].tolist()
+        self.spares = {names[row]: spares[row] for row in firsts} | self.spares
         return proteins
 
 

@@ -1,8 +1,9 @@
 """Numbers as people write them: 0.85, 0,85, 1 234,5, −3, 85%."""
 
+import contextlib
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +22,10 @@ _PLAIN = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _GROUPED = r"^[-+]?[1-9]\d{{0,2}}([{0}]\d{{3}})+([{1}]\d*)?$"
 _COMMA_GROUPS = _GROUPED.format(",", ".")
 _POINT_GROUPS = _GROUPED.format(".", ",")
+# A comma that cannot mark thousands.
+_DECIMAL_COMMA = r"^[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))$"
+_GAPS = pa.array(["", "NA"])
+_TOP_CELLS = 100
 
 
 class AmbiguousNumber(Exception):
@@ -52,12 +57,24 @@ def mostly_numbers(cells: Sequence[str]) -> bool:
 
 def parse_numbers(cells: Cells, decimal: DecimalMark | None = None) -> Array:
     """NaN wherever there is no finite number. The cells together settle what a comma means."""
-    try:
-        if decimal == "comma":
-            return _parse_written(cells, decimal)
-        return _finite(pc.cast(cells, pa.float64()))
-    except pa.ArrowInvalid:
-        return _parse_written(cells, decimal)
+    for tidied in _quick_ways(cells, decimal):
+        with contextlib.suppress(pa.ArrowInvalid):
+            return _finite(pc.cast(tidied, pa.float64()))
+    return _parse_written(cells, decimal)
+
+
+def _quick_ways(cells: Cells, decimal: DecimalMark | None) -> Iterator[Cells]:
+    """The cells as Arrow may be able to read them: as they are, or without their gaps."""
+    top = cells[:_TOP_CELLS]
+    has_gaps = pc.any(pc.is_in(top, _GAPS)).as_py()
+    is_comma = decimal == "comma" or (decimal is None and matches(top, _DECIMAL_COMMA).any())
+    if not (has_gaps or is_comma):
+        yield cells
+    filled = pc.if_else(pc.is_in(cells, _GAPS), None, cells)
+    if not is_comma:
+        yield filled
+    elif not pc.any(pc.match_substring(cells, ".")).as_py():
+        yield pc.replace_substring(filled, ",", ".")
 
 
 def _parse_written(cells: Cells, decimal: DecimalMark | None) -> Array:
