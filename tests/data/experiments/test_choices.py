@@ -3,6 +3,7 @@
 import itertools
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -130,6 +131,18 @@ def test_odd_numbers():
     assert counted.numbers.is_hit[0, COUNT:].tolist() == [True, True, False, False, False]
     assert dropped(ranked) == {"contaminant": 1, "the name is missing": 1}
     assert "CON__P02769" in read(short(0) + odd, keep_flagged=True).names
+
+
+@pytest.mark.parametrize("cell", ["(1.5)", "1.5-", "1.5 ± 0.2", "１.５"])
+def test_a_garbled_number_is_no_gap(cell):
+    with pytest.raises(InputError, match=f"line {COUNT + 2}: .* under log2FC is not a number"):
+        read([*short(0), ["TP53", cell, 0.1, 0.1]])
+
+
+def test_stars_and_bounds_on_p_values():
+    table = read([*short(0), ["TP53", 2, "0.002**", "0.01 *"], ["MYC", 2, "<0.001", "n.s."]])
+    assert table.numbers.p[0, COUNT:].tolist() == [0.002, 0.001]
+    assert table.numbers.is_hit[0, COUNT:].tolist() == [True, False]
 
 
 def test_a_plain_ratio_of_0_is_a_fall():
@@ -300,3 +313,17 @@ def test_a_background_replaces_the_tables(network):
 
     ranked = match_experiment(read(limma()), network, upload("P25787 / PSMA3 / TP53"))
     assert np.array(ranked.proteins.names)[ranked.measured[0]].tolist() == ["PSMA2", "PSMA3"]
+
+
+def test_a_rodents_names_reach_a_human_network(network):
+    experiment = match_experiment(read("Psma2 Psma3 Trp53 Mdm2"), network)
+    assert experiment.proteins.nodes == ("PSMA2", "PSMA3", "TP53", "MDM2")
+    assert "human orthologue" in notes(experiment)
+
+
+@pytest.mark.parametrize(("name", "design"), [("experiment", "contrasts"), ("baits", "baits")])
+def test_the_examples_say_that_they_are_invented(name, design):
+    table = read(Path(__file__).parents[3] / "assets" / "examples" / f"{name}.tsv")
+    assert (table.design, table.organism.name) == (design, "human")
+    assert table.numbers.measured.all()
+    assert "Invented" in table.origin.dropped[0].examples[0]

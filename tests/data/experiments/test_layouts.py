@@ -121,6 +121,10 @@ ONE_CONTRAST = {
     ),
     "a column of directions": short(0, ("Group", WAYS[0])),
     "a column of classes": short(0, ("cluster", np.arange(COUNT) % 3), ("chr", "chr1")),
+    "DEqMS": side_by_side([limma(), rows_of(("sca.t", T[1]), ("sca.P.Value", P[1]))]),
+    "a mean of quotients": rows_of(
+        ("Gene", GENES), ("mean log2 H/L", RATIOS[0]), ("p", P[0]), ("BH", FDR[0])
+    ),
     "a Perseus volcano": rows_of(
         ("Significant", np.where(FDR[0] <= 0.05, "+", "")),
         ("-LOG(P-value)", -np.log10(P[0])),
@@ -260,6 +264,22 @@ TWO_CONTRASTS = {
         ["", *_BY_STATISTIC[0][1:]],
         *_BY_STATISTIC[1:],
     ],
+    "each with its own names": side_by_side(
+        [
+            rows_of(
+                *(
+                    (f"{name}_{title}", cells[:: 1 - 2 * c])
+                    for title, cells in (
+                        ("names", GENES),
+                        ("logfoldchanges", RATIOS[c]),
+                        ("pvals", P[c]),
+                        ("pvals_adj", FDR[c]),
+                    )
+                )
+            )
+            for c, name in enumerate(CONTRASTS)
+        ]
+    ),
     "tables side by side": [
         [CONTRASTS[0], "", "", "", "", CONTRASTS[1]],
         *side_by_side([short(0), [[""]] * (COUNT + 1), [short(1)[0], *short(1)[:0:-1]]]),
@@ -306,6 +326,9 @@ def test_several_contrasts(layout, saved_as):
         ("T_cell_vs_mantle_zone", "p53_vs_WT"),
         ("E", "N"),
         ("2h", "24h"),
+        ("CD34+", "CD34-"),
+        ("Brca1+/- vs WT", "Brca1-/- vs WT"),
+        ("neg", "pos"),
         ("low", "high"),
         ("Day 0", "Day 10"),
     ],
@@ -328,7 +351,7 @@ def test_a_sheet_for_each_contrast_beside_a_legend_raw_values_and_a_selection():
     table = read(workbook(**sheets))
     assert table.comparisons == CONTRASTS
     assert_has_the_results(table, 2)
-    assert "only hits: Significant" in table.origin.notes[0]
+    assert "Legend, Raw, Empty, Significant" in table.origin.notes[0]
     assert read(workbook(**sheets), sheet=CONTRASTS[1]).comparisons == CONTRASTS[1:]
     assert hits(read(workbook(**sheets), "padj < 0.001"))[CONTRASTS[1]] == genes(FDR[1] < 0.001)
 
@@ -340,7 +363,10 @@ def test_two_columns_may_name_a_comparison_together():
     assert by_gene(table, table.numbers.ratios) == pytest.approx(RATIOS[[0, 1, 0, 1]])
 
 
-@pytest.mark.parametrize(("title", "names"), [("KO", ("TP53", "MYC")), ("hours", ("2", "24"))])
+@pytest.mark.parametrize(
+    ("title", "names"),
+    [("KO", ("TP53", "MYC")), ("hours", ("2", "24")), ("Dose (uM)", ("0.1", "2.5"))],
+)
 def test_comparisons_may_be_named_by_genes_or_numbers(title, names):
     table = read(
         long(
@@ -351,6 +377,10 @@ def test_comparisons_may_be_named_by_genes_or_numbers(title, names):
     )
     assert table.comparisons == names
     assert_has_the_results(table, 2)
+
+
+def test_a_lone_contrast_keeps_its_label():
+    assert read(short(0, ("Label", "KO-WT"))).comparisons == ("KO-WT",)
 
 
 def test_the_sites_of_a_protein_are_no_comparisons():
@@ -432,6 +462,7 @@ CHOSEN_PREYS = {
     "by a lower cut-off than is customary": preys(("MIST", SCORES - 0.2), where=IS_PREY),
     "by another score": preys(("MIST", SCORES), ("BFDR", SCORES / 8), where=IS_PREY),
     "CompPASS": preys(("NWD", SCORES * 30), where=IS_PREY),
+    "baits under any title": preys(("MIST", SCORES), where=IS_PREY, bait="Virus", prey="Host gene"),
     "no scores": preys(where=IS_PREY),
     "each bait written once": [
         row if n % 6 == 1 or not n else ["", row[1]] for n, row in enumerate(preys(where=IS_PREY))

@@ -7,8 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from moduscape.core.arrays import Array
+from moduscape.data.messages import shorten
 from moduscape.data.parsing.numbers import looks_like_number
-from moduscape.data.parsing.rows import to_numpy
+from moduscape.data.parsing.rows import matches, to_numpy
 from moduscape.data.parsing.tables import Table, once_a_table
 from moduscape.data.parsing.titles import Idea
 
@@ -18,7 +19,9 @@ _YES = re.compile(
 _NO = re.compile(
     r"-|false|falsch|faux|falso|f|no|n|0|n\.?s\.?|no[nt].?sig(nificant)?|unchanged|na|nan|", re.I
 )
-_BOUND = re.compile(r"[<>≤≥]=?\s*(\d*\.?\d+(?:e[-+]?\d+)?)|([-+]?inf)(?:inity)?", re.IGNORECASE)
+_BOUND = re.compile(
+    r"(?:[<>≤≥]=?\s*)?([-+]?[0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?)\s*\**|([-+]?inf)(?:inity)?", re.I
+)
 _FRACTION = re.compile(r"[.,]\d*[1-9]")
 _PROSE = re.compile(r"\b[a-z]{4,}\b|\b[A-Z][a-z]{5,}\b")
 # A bar is no separator in sp|P04637|P53_HUMAN.
@@ -110,8 +113,19 @@ def marks_in(table: Table, column: int) -> Array | None:
 
 
 @once_a_table
+def refuse_garbled_numbers(table: Table, column: int) -> None:
+    """Such as (1.5) for -1.5. As gaps, they would take out every protein that fell."""
+    gaps = np.flatnonzero(np.isnan(numbers_in(table, column)))
+    cells = table.column(column).take(gaps)
+    if (garbled := matches(cells, r"^[^\pL#]*\p{Nd}[^\pL]*$")).any():
+        cell = shorten(str(cells[int(garbled.argmax())]))
+        problem = f"{cell} under {table.names[column]} is not a number; write it as in -1.5."
+        raise table.error(gaps[garbled.argmax()], problem)
+
+
+@once_a_table
 def numbers_in(table: Table, column: int) -> Array:
-    """Results tables also write Inf, a bound such as <0.001 (read as 0.001), and marks (1 or 0)."""
+    """Results tables also write Inf, <0.001 or 0.001** (read as 0.001), and marks (1 or 0)."""
     table.column(column)  # Kept, for the gaps.
     numbers = table.numbers(column, strict=False).copy()
     if not len(gaps := np.flatnonzero(np.isnan(numbers))):

@@ -17,14 +17,19 @@ _RESULTS = Idea.P | Idea.RATIO | PREY_SCORES
 def blocks(table: Table) -> dict[str, Table]:
     """By their titles, if each has its own column of names. Otherwise the table, under ""."""
     heading = table.heading or ()
-    first = next((i for i, title in enumerate(table.titles) if kind_of_name(title)), None)
-    starts = [] if first is None else [i for i, t in enumerate(heading) if t == heading[first]]
+    named = [i for i, title in enumerate(table.titles) if kind_of_name(title)]
+    # Such as Gene and Gene.1, or 0_names and 1_names.
+    starts = [i for i in named if table.titles[i].phrases == table.titles[named[0]].phrases]
     spans = [range(*ends) for ends in itertools.pairwise([*starts, len(heading)])]
     if len(spans) < 2 or not all({*span} & {*table.titled(_RESULTS)} for span in spans):
         return {"": table}
     found: dict[str, Table] = {}
     for number, span in enumerate(spans, 1):
-        title = next(filter(None, table.above[span.start : span.stop]), "")
+        subjects = [table.titles[i].subject for i in table.titled(_RESULTS) if i in span]
+        is_named = all(table.titles[i].subject for i in table.titled(_RESULTS))
+        title = next(
+            filter(None, [*table.above[span.start : span.stop], subjects[0] * is_named]), ""
+        )
         rows = np.flatnonzero(np.array(table.texts(span.start), object) != "")
         if len(rows):
             cells = [table.column(column).take(rows) for column in span]

@@ -16,7 +16,7 @@ from moduscape.data.parsing.titles import (
     TEST_STATISTIC,
     Idea,
     subject_beside,
-    title_key,
+    subject_key,
 )
 
 _NO_RESULT = Idea.COUNT | Idea.SPREAD | Idea.ROW | Idea.ID
@@ -72,7 +72,7 @@ def comparisons(table: Table) -> list[Comparison]:
         (field, statistic), name = role, table.titles[column].subject
         assert table.heading
         repeats[written := table.heading[column]] += 1
-        comparison = found.get(key := (title_key(name), repeats[written]), Comparison(name))
+        comparison = found.get(key := (subject_key(name), repeats[written]), Comparison(name))
         if getattr(comparison, field) is None:
             found[key] = replace(comparison, **{field: statistic})  # type: ignore[arg-type]
     ordered = sorted(found.values(), key=lambda each: min(each.columns))
@@ -153,14 +153,14 @@ def _with_stand_ins(table: Table, found: list[Comparison]) -> list[Comparison]:
         titles = enumerate((table.heading or ())[:_MAX_STATISTICS])
         subjects = {i: s for i, title in titles if (s := subject_beside(title, words)) is not None}
         signed = (i for i in subjects if table.is_numeric(i) and (numbers_in(table, i) < 0).any())
-        return {title_key(subjects[i]): Statistic(i, "log") for i in signed}
+        return {subject_key(subjects[i]): Statistic(i, "log") for i in signed}
 
     effects, statistics = by_subject(EFFECT), by_subject(TEST_STATISTIC)
     return [
         replace(
             each,
-            ratio=each.ratio or effects.get(title_key(each.name)),
-            statistic=statistics.get(title_key(each.name)),
+            ratio=each.ratio or effects.get(subject_key(each.name)),
+            statistic=statistics.get(subject_key(each.name)),
         )
         for each in found
     ]

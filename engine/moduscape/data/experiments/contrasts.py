@@ -18,7 +18,7 @@ from moduscape.data.parsing.titles import (
     TEST_STATISTIC,
     Idea,
     subject_beside,
-    title_key,
+    subject_key,
 )
 
 _TESTS = ("p", "adjusted_p", "significant", "score")
@@ -63,8 +63,11 @@ def _contrasts(table: Table, options: ExperimentOptions, only_one: bool) -> list
     found = comparisons(table)
     if options.ratios is options.p is None and (both := _of_both_directions(table, found)):
         return [both]
-    ratios = [each for each in found if each.ratio or each.statistic]
+    ratios = [each for each in found if each.ratio] or [each for each in found if each.statistic]
     tests = [each for each in found if each.roles.keys() & _TESTS]
+    if not tests:
+        # MaxQuant gives each ratio twice.
+        ratios = [each for each in ratios if re.search("normali[sz]ed", each.name)] or ratios
     if options.ratios is not None:
         ratios = [_given_ratio(table, table.choose(title)) for title in options.ratios]
     elif not ratios and not only_one:
@@ -86,8 +89,8 @@ def _paired(
     if not ratios or not tests:
         tests = [each for each in tests if each.roles.keys() != {"significant"}] or tests
         return [_joined(each, None) for each in ratios] or [_joined(None, each) for each in tests]
-    by_name = {title_key(each.name): each for each in tests}
-    pairs = [(ratio, by_name.get(title_key(ratio.name))) for ratio in ratios]
+    by_name = {subject_key(each.name): each for each in tests}
+    pairs = [(ratio, by_name.get(subject_key(ratio.name))) for ratio in ratios]
     if options.ratios and options.p and len(ratios) == len(tests):
         is_by_name = len({id(test) for _, test in pairs if test}) == len(tests)
         pairs = pairs if is_by_name else list(zip(ratios, tests, strict=True))
@@ -146,13 +149,17 @@ def _any_score(table: Table) -> list[Comparison]:
 
 
 def _stand_ins(table: Table, is_alone: bool) -> list[Comparison]:
-    """With no ratio, a column of t or z says which way each protein went."""
+    """With no ratio, a column of t or z, or the only one with signs, gives the direction."""
     numeric = [i for i in number_columns(table) if holds_fractions(table, i)]
     signed = [i for i in numeric if any(cell[:1] in ("-", "−") for cell in table.spread[i])]
     subjects = {i: subject_beside(table.names[i], f"{TEST_STATISTIC}|{EFFECT}") for i in signed}
     found = {i: subject for i, subject in subjects.items() if subject is not None}
-    if not found and is_alone and len(signed) == 1 and len(table) >= LEAST_RANKED:
+    if not found and len(signed) == 1 and (not is_alone or len(table) >= LEAST_RANKED):
         found = {signed[0]: ""}
+    # limma's table for an F-test has each contrast's log ratios under its bare name.
+    named = [i for i in signed if re.search(r"\w[\W_]?vs[\W_]?\w", table.names[i])]
+    if named and not found and not is_alone:
+        return [Comparison(table.names[i], Statistic(i, "log")) for i in named]
     return [Comparison(name, statistic=Statistic(i, "log")) for i, name in found.items()]
 
 

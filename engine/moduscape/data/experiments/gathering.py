@@ -149,9 +149,10 @@ def _of_repeats(layout: Layout, repeated: Array, test: Test) -> list[str]:
     if not (names := [layout.names[place] for place in np.flatnonzero(repeated)]):
         return []
     rule = "by its middle row" if test == "ranks" else "as a hit if any of its rows is"
+    advice = "; --by names a column that tells comparisons apart" * bool(repeated.mean() > 0.5)
     return [
         f"Names with several rows in one comparison ({len(names):,}): {listed(names)}. "
-        f"Each counts once, {rule}."
+        f"Each counts once, {rule}{advice}."
     ]
 
 

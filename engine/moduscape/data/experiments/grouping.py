@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from moduscape.core.arrays import Array
-from moduscape.data.columns.contents import text_columns, whole_number_columns
+from moduscape.data.columns.contents import number_columns, text_columns, whole_number_columns
 from moduscape.data.columns.names import bait_column, kind_of_name
 from moduscape.data.parsing.rows import to_numpy
 from moduscape.data.parsing.tables import Table, once_a_table
@@ -51,6 +51,7 @@ def candidates(table: Table) -> list[int]:
 
     titles, whole = table.titles, whole_number_columns(table)
     numbered = [i for i in whole if titles[i].has(_GROUPS) or not titles[i].phrases]
+    numbered += [i for i in number_columns(table) if i not in whole and _is_condition(table, i)]
     columns = [i for i in (*text_columns(table), *numbered) if not titles[i].has(_NO_GROUPS)]
     ranked = sorted(
         columns, key=lambda i: (not titles[i].has(Idea.COMPARISON), not titles[i].has(_GROUPS))
@@ -63,6 +64,12 @@ def titled_column(table: Table) -> int | None:
     if (bait := bait_column(table)) is not None:
         return bait
     titled = table.titled(Idea.COMPARISON, but=STATISTICS & ~Idea.TEST)
+    # MSstats names even a lone contrast.
+    titled += [
+        i
+        for i in table.titled(Idea.CLASS)
+        if table.titles[i].phrases[0][0] == "label" and len(codes_in(table, i)[1]) == 1
+    ]
     return next((i for i in titled if i in text_columns(table)), None)
 
 
@@ -79,6 +86,7 @@ def grouping_columns(table: Table, names: int, has_results: bool, is_whole: bool
     # A cell type's markers, or a list's members, need not recur in another.
     is_pair = not has_results and table.width == 2
     titled = [i for i in others if is_pair or _names_groups(table, i)]
+    titled += [i for i in others if has_results and i < names and _is_in_runs(table, i)]
     return [i for i in titled if not has_results or not _holds_directions(table, i)][:1]
 
 
@@ -141,9 +149,16 @@ def _names_groups(table: Table, column: int) -> bool:
     title = table.titles[column]
     if kind_of_name(title) or title.has(Idea.DESCRIPTION):
         return False
-    return subject_beside(table.names[column], CONDITION) == "" or title.is_only(
-        _GROUPS | Idea.NAME | Idea.ID
-    )
+    return _is_condition(table, column) or title.is_only(_GROUPS | Idea.NAME | Idea.ID)
+
+
+def _is_condition(table: Table, column: int) -> bool:
+    return subject_beside(table.names[column], CONDITION) is not None
+
+
+def _is_in_runs(table: Table, column: int) -> bool:
+    codes, cells = codes_in(table, column)
+    return bool(np.count_nonzero(np.diff(codes)) == len(cells) - 1)
 
 
 def _holds_directions(table: Table, column: int) -> bool:

@@ -1,6 +1,7 @@
 """Any arrangement of an experiment's results, as one list of comparisons. No cut-off applies."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 from moduscape.core import limits
 from moduscape.core.arrays import Array
 from moduscape.core.dataset import Dropped
-from moduscape.data.columns.contents import numbers_in
+from moduscape.data.columns.contents import numbers_in, refuse_garbled_numbers
 from moduscape.data.columns.names import bait_column, flagged_rows, name_column
 from moduscape.data.experiments.contrasts import Contrast, contrasts_in
 from moduscape.data.experiments.filtering import holds
@@ -23,7 +24,6 @@ from moduscape.data.experiments.matrices import matrix_in, raw_values
 from moduscape.data.experiments.options import ExperimentOptions
 from moduscape.data.experiments.parts import Part
 from moduscape.data.experiments.sources import Opened, stem_of
-from moduscape.data.messages import listed
 from moduscape.data.parsing.rows import to_numpy
 from moduscape.data.parsing.sieve import Sieve
 from moduscape.data.parsing.tables import Table
@@ -59,7 +59,6 @@ class Layout:
     names: tuple[str, ...]
     spares: tuple[str, ...]
     listed: ProteinList | None
-    notes: tuple[str, ...]
 
     @property
     def parts(self) -> list[Part]:
@@ -87,22 +86,31 @@ class _Names:
 
 def lay_out(opened: Opened, options: ExperimentOptions) -> Layout:
     limits.check_limit(sum(map(len, opened.tables.values())), MAX_ROWS, "rows")
-    names, notes = _Names(), []
+    names = _Names()
     sheets = {
-        title: _sheet(title, table, opened.listed, options, names)
+        title: _sheet(title, table, opened.listed, _for_table(options, table, opened), names)
         for title, table in opened.tables.items()
     }
     whole = [title for title, sheet in sheets.items() if holds(sheet.parts) == "measured"]
     if whole and len(whole) < len(sheets):
-        others = listed([title for title in sheets if title not in whole])
-        notes.append(f"Left out, as they hold only hits: {others}; --sheet reads one.")
+        # Such as a sheet that repeats the significant rows.
         kept = {title if len(whole) > 1 else "": opened.tables[title] for title in whole}
-        layout = lay_out(Opened(kept), options)
-        return replace(layout, notes=(*notes, *layout.notes))
+        return lay_out(Opened(kept), options)
     spares = tuple(names.spares.get(name, "") for name in names.places)
-    layout = Layout(list(sheets.values()), tuple(names.places), spares, opened.listed, ())
+    layout = Layout(list(sheets.values()), tuple(names.places), spares, opened.listed)
     limits.check_limit(len(layout.parts), MAX_COMPARISONS, "comparisons")
     return layout
+
+
+def _for_table(options: ExperimentOptions, table: Table, opened: Opened) -> ExperimentOptions:
+    """Where the user names columns that only other sheets have, this one's are guessed."""
+    foreign = {title for each in opened.tables.values() for title in each.names} - {*table.names}
+    named = {"names": options.names and (options.names,), "by": options.by}
+    named |= {"ratios": options.ratios, "p": options.p}
+    guessed: dict[str, Any] = {
+        name: None for name, titles in named.items() if foreign & {*(titles or ())}
+    }
+    return replace(options, **guessed)
 
 
 def _sheet(
@@ -126,6 +134,8 @@ def _sheet(
         matrix = contrasts = matrix_in(table, {column}) if options.ratios is None else []
         is_bait |= bool(matrix) and not (matrix[0].ratio or matrix[0].significant)
         raw = [] if matrix or listed else raw_values(table, {column})
+    for used in (used for each in contrasts for used in each.columns):
+        refuse_garbled_numbers(table, used)
     whole = Part("", table, np.flatnonzero(sieve.kept), scale=options.scale, is_bait=is_bait)
     if by is None:
         parts = [replace(whole, columns=each) for each in contrasts]

@@ -14,7 +14,7 @@ from moduscape.data.experiments.reading import ExperimentTable
 from moduscape.data.files import Source
 from moduscape.data.messages import how_it_was_read, listed, without_advice
 from moduscape.data.names.gene_index import GeneIndex
-from moduscape.data.names.genes import refuse_other_organism
+from moduscape.data.names.genes import orthology_note, refuse_other_organism
 from moduscape.data.proteins.hit_options import HitOptions
 from moduscape.data.proteins.hit_tables import read_measured
 from moduscape.data.proteins.lists import ProteinList
@@ -33,7 +33,9 @@ def match_experiment(
     nodes, genes, numbers = tuple(network.nodes), genes_of(network), table.numbers
     proteins = _matched(nodes, genes, table.names, table.spares)
     _require_matches(proteins, network, table.origin.source)
-    advice = accession_advice(table.names, organism_of(network)) if "" in proteins.nodes else ""
+    organism = organism_of(network)
+    unmapped = [name for name, node in zip(table.names, proteins.nodes, strict=True) if not node]
+    notes = orthology_note(table.names, organism), accession_advice(unmapped, organism)
     experiment = Experiment(
         table.design,
         table.test,
@@ -44,7 +46,7 @@ def match_experiment(
         numbers.ratios,
         numbers.p,
         numbers.scores,
-        replace(table.origin, notes=(*table.origin.notes, *filter(None, [advice]))),
+        replace(table.origin, notes=(*table.origin.notes, *filter(None, notes))),
         numbers.stand_in,
     )
     if background is None:

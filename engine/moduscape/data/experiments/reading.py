@@ -13,6 +13,7 @@ from moduscape.core import limits
 from moduscape.core.dataset import Origin
 from moduscape.core.errors import InputError, SettingsError
 from moduscape.core.experiment import Design
+from moduscape.data.columns.contents import number_columns
 from moduscape.data.experiments.filtering import holds
 from moduscape.data.experiments.gathering import Numbers, gather
 from moduscape.data.experiments.guesses import column_guesses
@@ -25,7 +26,7 @@ from moduscape.data.files import Upload, read_bytes
 from moduscape.data.messages import listed
 from moduscape.data.names.genes import recognise_organism
 from moduscape.data.names.organisms import ORGANISMS, Organism, find_organism
-from moduscape.data.parsing.titles import title_key
+from moduscape.data.parsing.titles import subject_key
 from moduscape.data.proteins.hit_columns import format_of
 from moduscape.data.proteins.hit_options import Cutoff
 
@@ -94,7 +95,7 @@ def read_experiment(
         layout.listed.origin.format if layout.listed else format_of(table),
         chosen | {"cutoffs": tuple(map(str, cutoffs))},
         tuple(dropped for sheet in layout.sheets for dropped in sheet.dropped),
-        (*layout.notes, *_notes(parts, cutoffs, content), *numbers.notes),
+        (*_of_sheets(layout, options), *_notes(parts, cutoffs, content), *numbers.notes),
         organism=organism.name if organism else "",
     )
     design = _design(parts[0])
@@ -157,8 +158,8 @@ def _chosen(parts: list[Part], options: ExperimentOptions) -> list[Part]:
     wanted = options.comparisons if options.bait is None else (options.bait,)
     if wanted is None:
         return parts
-    known = {title_key(part.name): part for part in parts} | {part.name: part for part in parts}
-    found = [known.get(name) or known.get(title_key(name) or name) for name in wanted]
+    known = {subject_key(part.name): part for part in parts} | {part.name: part for part in parts}
+    found = [known.get(name) or known.get(subject_key(name) or name) for name in wanted]
     if not found or None in found:
         problem = f"has no comparison called {wanted[found.index(None)]}" if found else "needs one"
         names = listed([part.name for part in parts], 12)
@@ -191,9 +192,21 @@ def _organism(layout: Layout) -> Organism | None:
     return recognise_organism(layout.names) or recognise_organism([*filter(None, layout.spares)])
 
 
-def _notes(parts: Sequence[Part], cutoffs: Sequence[Cutoff], content: Holds) -> list[str]:
-    if content == "measured" or not parts[0].columns.roles:
+def _of_sheets(layout: Layout, options: ExperimentOptions) -> list[str]:
+    read = [sheet.table.sheet for sheet in layout.sheets]
+    others = [sheet for sheet in layout.sheets[0].table.sheets if sheet not in read]
+    if not others or options.sheet:
         return []
+    return [f"Sheets left out, as they hold less: {listed(others)}; --sheet reads one."]
+
+
+def _notes(parts: Sequence[Part], cutoffs: Sequence[Cutoff], content: Holds) -> list[str]:
+    if content == "measured":
+        return []
+    if not parts[0].columns.roles:
+        has_numbers = bool(number_columns(parts[0].table)) and not cutoffs
+        note = "No score, ratio or p-value was found, so every row is a hit; --cutoff sets a rule."
+        return [note] * has_numbers
     every_row = "" if cutoffs else "every row counts and "
     return [
         f"The table holds only hits, so {every_row}it cannot be the background; "

@@ -197,6 +197,11 @@ def title_key(title: str) -> str:
     return "".join(filter(str.isalnum, title)).casefold()
 
 
+def subject_key(subject: str) -> str:
+    """As `title_key`, but CD34+ is not CD34-."""
+    return title_key(subject) + "".join(re.findall(r"\+|(?<=\S)-(?![^\W_]|\()", subject))
+
+
 def subject_beside(title: str, words: str) -> str | None:
     """What is left of a title that starts or ends with these words, or None if it does not."""
     pattern = words.replace(" ", r"[\W_]?")
@@ -219,7 +224,7 @@ def read_title(title: str) -> Title:
         if found & (STATISTICS | PREY_SCORES) or text.startswith("abundance"):
             subject = subject[:start] + "\0" * (end - start) + subject[end:]
     # The logarithm of a quotient, as in log2(KO/WT).
-    if ideas & STATISTICS == Idea.LOG and _QUOTIENT.search(title):
+    if ideas & (Idea.LOG | Idea.P | Idea.INTENSITY) == Idea.LOG and _QUOTIENT.search(title):
         ideas |= Idea.RATIO
     return Title(ideas, tuple(phrases), tuple(rest), _tidy(subject))
 
@@ -279,6 +284,8 @@ def _glued(word: str) -> Idea:
 def _tidy(subject: str) -> str:
     """Without the marks that stood around the words taken out."""
     subject = re.sub(r"\([\W_]*\)|\[[\W_]*\]", "\0", subject)
+    # The minus of CD34- is part of the name.
+    subject = re.sub(r"(?<=[^\W_]|/)-(?=[ _.]|$)", "\1", subject)
     parts = (part.strip(" _.:|,-−") for part in subject.split("\0"))
-    subject = " ".join(part for part in parts if any(map(str.isalnum, part)))
+    subject = " ".join(part for part in parts if any(map(str.isalnum, part))).replace("\1", "-")
     return re.sub(r"^[(\[]([^()[\]]*)[)\]]$", r"\1", subject)
