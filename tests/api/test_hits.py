@@ -88,6 +88,9 @@ def test_a_saved_experiment_opens_with_its_q_and_its_background(command):
     command("hits limma.csv --network network.tsv --max-q 0.01 -o saved.moduscape")
     opened = moduscape.open_run("saved.moduscape").experiment
     assert opened.findings.max_q == 0.01
+    names = moduscape.open_run("saved.moduscape").clusters()["name"]
+    assert names.equals(moduscape.cluster(NETWORK).clusters()["name"])
+    assert f"{len(contrast())} measured proteins as background" in opened.methods_paragraph()
     assert command("hits saved.moduscape").out == first
     assert command("hits saved.moduscape --max-q 1e-30").out == HEADING
     for source in ("saved.moduscape", moduscape.hits(contrast(), NETWORK)):
@@ -141,3 +144,10 @@ def test_the_table_is_never_overwritten(command):
     with pytest.raises(SystemExit, match="2"):
         command("hits baits.tsv --network network.tsv -o baits.tsv")
     assert Path("baits.tsv").read_text().startswith("Bait")
+
+
+def test_a_flys_names_reach_human_modules_and_the_paragraph_says_so():
+    result = moduscape.hits(["Rrp4", "Rrp40", "Rrp42", "Rrp45", "Rrp46", "Csl4"], organism="fly")
+    assert "EXOSC2" in result.to_frame()["genes"][0]
+    assert set(result.fates()["remark"]) == {"by orthology"}
+    assert "For 6 names, the human orthologue stood in" in result.methods_paragraph()

@@ -13,9 +13,10 @@ from moduscape.core.clustering import Clustering
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset, Dropped, Origin
 from moduscape.core.evidence import Significance
+from moduscape.data.examples import load_example
 from moduscape.data.known.references import complex_portal_complexes
 from moduscape.export.formats import RUN_EXTENSIONS, run_bytes
-from moduscape.export.methods_text import methods_paragraph
+from moduscape.export.methods_text import data_sentences, methods_paragraph
 from tests.export.samples import HITS
 
 
@@ -119,3 +120,21 @@ def test_every_format_takes_points_and_a_run_without_clusters(hits, odd, extensi
     )
     content = run_bytes(replace(run, clustering=nothing), findings, extension)
     assert bool(content) == (extension != ".gmt")
+
+
+def test_every_source_of_a_joined_network_is_cited_without_its_licence():
+    sentences = " ".join(data_sentences(load_example("mouse")))
+    assert (
+        "STRING 12.0 (Szklarczyk et al. 2023), BioGRID 4.4.232 (Oughtred et al. 2021) and "
+        in sentences
+    )
+    assert "(del Toro et al. 2022). Human interactions were carried over" in sentences
+
+
+def test_reactome_is_cited_only_when_it_was_tested(hits):
+    run, findings = hits
+    assert "and in Reactome pathways (Ashburner" in methods_paragraph(run, findings)
+    for aspects, cited, absent in (("RE", "Milacic", "Ashburner"), ("BP", "Ashburner", "Milacic")):
+        knowledge = replace(findings.knowledge, aspects=(aspects,))
+        paragraph = methods_paragraph(run, replace(findings, knowledge=knowledge))
+        assert cited in paragraph and absent not in paragraph

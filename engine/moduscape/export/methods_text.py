@@ -12,9 +12,12 @@ from moduscape.analysis.terms.enrichment import LARGEST_TERM, SMALLEST_TERM, Enr
 from moduscape.core.dataset import Dataset
 from moduscape.core.details import Curves
 from moduscape.core.evidence import MAX_Q, Significance
+from moduscape.core.hits import Hits
 from moduscape.core.words import counted
-from moduscape.data.known.ontology import ASPECTS
+from moduscape.data.known.ontology import GO_ASPECTS, PATHWAYS
+from moduscape.data.names.organisms import ORTHOLOGY_CREDIT
 from moduscape.data.proteins.coverage import coverage
+from moduscape.data.proteins.matching import BY_ORTHOLOGY_REMARK
 from moduscape.data.services.complex_portal import COMPLEX_PORTAL, COMPLEX_PORTAL_PAPER
 from moduscape.export.record import as_text, method_caveats, settings_used
 from moduscape.methods.registry import all_methods
@@ -22,6 +25,12 @@ from moduscape.runs.run import Run
 
 # GO asks for its first paper and its latest.
 _GO_PAPERS = "Ashburner et al. 2000; The Gene Ontology Consortium 2026"
+_REACTOME_PAPER = "Milacic et al. 2024"
+_ORTHOLOGY = "HCOP; Yates et al. 2021"
+# A credit starts with its sources, each with its paper. The licence is no matter for a paper.
+_PAPER = r"\([^)]*\d{4}[^)]*\)"
+_SOURCES = re.compile(rf".*?{_PAPER}(?:(?:, | and )[A-Z][^()]*{_PAPER})*")
+_LICENCE = re.compile(r"; (?:CC[ 0][^)]*|[^);]* licence)\)")
 _LIBRARIES = {"python": "Python", "numpy": "NumPy", "scipy": "SciPy"}
 # By the options of `Origin`. Those that only say how a file is laid out are left to the record.
 _FILTERS = {
@@ -62,13 +71,14 @@ def paragraph(*parts: Iterator[str]) -> str:
 
 def data_sentences(dataset: Dataset) -> Iterator[str]:
     origin = dataset.origin
-    # The licence belongs with the data, and the citation in the paper.
-    cited = re.match(r".*?\([^)]*\d{4}[^)]*\)", origin.credit)
-    source = cited[0] if cited else origin.credit.rstrip(".")
+    cited = _SOURCES.match(origin.credit)
+    source = _LICENCE.sub(")", cited[0]) if cited else origin.credit.rstrip(".")
     if not source:
         source = (origin.source or dataset.name) + (f" ({origin.format})" if origin.format else "")
     noun = {"network": "Interactions", "sets": "Sets", "points": "Points"}[dataset.kind]
     yield f"{noun} were taken from {source}."
+    if ORTHOLOGY_CREDIT in origin.credit:
+        yield f"Human interactions were carried over by orthology ({_ORTHOLOGY})."
     if dataset.hits and origin.options.get("size"):
         yield f"The network was limited to the proteins nearest to {dataset.hits.names[0]}."
     elif dataset.hits:
@@ -78,6 +88,7 @@ def data_sentences(dataset: Dataset) -> Iterator[str]:
             f"a protein ({counts.ambiguous:,} ambiguous, {counts.unknown:,} unknown), and "
             f"{counts.connected:,} had an interaction in the network built from them."
         )
+        yield from orthology_sentences(dataset.hits)
     if filters := _filters(origin.options):
         sentence = "; ".join(filters)
         yield f"{sentence[0].upper()}{sentence[1:]}."
@@ -86,6 +97,11 @@ def data_sentences(dataset: Dataset) -> Iterator[str]:
         reasons = (f"{_without_advice(rows.reason)} ({rows.count:,})" for rows in origin.dropped)
         yield f"Records were left out for these reasons: {'; '.join(reasons)}."
     yield f"The data comprised {_contents(dataset)}."
+
+
+def orthology_sentences(proteins: Hits) -> Iterator[str]:
+    if count := sum(remark.startswith(BY_ORTHOLOGY_REMARK) for remark in proteins.remarks):
+        yield f"For {counted(count, 'name')}, the human orthologue stood in ({_ORTHOLOGY})."
 
 
 def _without_advice(reason: str) -> str:
@@ -179,15 +195,15 @@ def _evidence(findings: Findings) -> Iterator[str]:
         )
 
 
-def enrichment_sentences(enrichment: Enrichment | None, knowledge: Knowledge) -> Iterator[str]:
+def enrichment_sentences(
+    enrichment: Enrichment | None, knowledge: Knowledge, *, is_measured: bool = False
+) -> Iterator[str]:
+    """is_measured: the background is what an experiment measured."""
     if not enrichment:
         return
-    terms = f"the gene sets of {enrichment.release}"
-    if enrichment.annotations.aspects.any():
-        aspects = _joined([ASPECTS[aspect.upper()].lower() for aspect in knowledge.aspects])
-        terms = f"Gene Ontology terms for {aspects} ({_GO_PAPERS}; {enrichment.release})"
+    terms = _terms(enrichment, knowledge)
     background = "proteins of a supplied list"
-    if knowledge.measured:
+    if is_measured or knowledge.measured:
         background = "measured proteins"
     elif isinstance(knowledge.background, str):
         backgrounds = {"network": "proteins of the dataset", "genome": enrichment.background_name}
@@ -204,6 +220,22 @@ def enrichment_sentences(enrichment: Enrichment | None, knowledge: Knowledge) ->
     )
     if knowledge.circularity:
         yield f"The enrichment is {knowledge.circularity[0].lower()}{knowledge.circularity[1:]}"
+
+
+def _terms(enrichment: Enrichment, knowledge: Knowledge) -> str:
+    annotations, chosen = enrichment.annotations, [each.upper() for each in knowledge.aspects]
+    if not annotations.aspects.any():
+        return f"the gene sets of {enrichment.release}"
+    kinds, papers = [], []
+    if aspects := [GO_ASPECTS[aspect].lower() for aspect in chosen if aspect in GO_ASPECTS]:
+        kinds.append(f"Gene Ontology terms for {_joined(aspects)}")
+        papers.append(_GO_PAPERS)
+    # A stored run keeps only the terms that it found, so the release tells what was tested.
+    if PATHWAYS in chosen and ("Reactome" in enrichment.release or not kinds):
+        kinds.append("Reactome pathways")
+        papers.append(_REACTOME_PAPER)
+    orthology = [_ORTHOLOGY] * (ORTHOLOGY_CREDIT in annotations.credit)
+    return f"{', and in '.join(kinds)} ({'; '.join([*papers, enrichment.release, *orthology])})"
 
 
 def _joined(items: list[str]) -> str:

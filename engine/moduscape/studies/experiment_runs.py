@@ -9,7 +9,7 @@ from moduscape.core.codec import digest
 from moduscape.core.context import Context, StageCache, code_version
 from moduscape.core.dataset import Dataset
 from moduscape.runs.run import Request, Run, execute
-from moduscape.studies.attachments import findings_of, with_findings, with_words
+from moduscape.studies.attachments import findings_of, finished_run, with_findings, with_words
 
 EXPERIMENT = "experiment"
 
@@ -21,7 +21,7 @@ def named_modules(
     request = Request.of(dataset)
     key = digest("named modules", request.key, dataset.origin, code_version())
     if (found := kept.get(key)) is None:
-        run = execute(context, request)
+        run = finished_run(kept, request) or execute(context, request)
         context.progress("Naming the modules")
         names = findings_of(run, Knowledge(dataset)).names
         kept[key] = found = run.claimed_by(request.blind), tuple(names)
@@ -29,8 +29,15 @@ def named_modules(
 
 
 def with_experiment(run: Run, result: ExperimentFindings) -> Run:
-    """For saving. What was measured becomes the run's background for enrichment."""
-    return with_findings(run, result.judged).attach(EXPERIMENT, StoredExperiment.of(result))
+    """For saving. What was measured becomes the run's background for enrichment.
+
+    The modules keep their names, though that background might suggest others.
+    """
+    words, names = result.judged.words, tuple(result.names)
+    pairs = zip(words.terms, words.names, names, strict=True)
+    terms = tuple(terms if name == kept else () for terms, name, kept in pairs)
+    judged = replace(result.judged, stored_words=replace(words, names=names, terms=terms))
+    return with_findings(run, judged).attach(EXPERIMENT, StoredExperiment.of(result))
 
 
 def renamed(run: Run) -> Run:

@@ -245,7 +245,7 @@ class ExperimentFindings:
             return None
         if self.judged.stored_words:
             stored = self.judged.enrichment
-            return stored and replace(stored, table=_rows_of(stored, self.significant["cluster"]))
+            return stored and replace(stored, table=_rows_of(stored, self.table["cluster"]))
         membership = self.modules.clustering.membership
         is_wanted = np.isin(np.arange(membership.shape[0]), self.found)
         return self.knowledge.enrich(binary(sparse.diags_array(is_wanted * 1.0) @ membership))

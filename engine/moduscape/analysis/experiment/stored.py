@@ -12,7 +12,7 @@ from moduscape.core.experiment import Experiment
 @storable
 @dataclass(frozen=True, eq=False)
 class StoredExperiment:
-    """names: the modules', from the whole network. The run's own follow its background."""
+    """names: the modules', from the whole network. They hold whatever background is chosen."""
 
     experiment: Experiment
     max_q: float

@@ -15,7 +15,7 @@ from moduscape.plots.style import DARK_INK, DIRECTION_COLOURS
 
 # Lengths are pixels, of which there are 96 to the inch.
 _MM_A_PIXEL = 25.4 / 96
-_MARGIN, _PITCH, _KEY_WIDTH, _NARROWEST = 6, 15, 76, 336
+_MARGIN, _PITCH, _KEY_WIDTH, _NARROWEST = 6, 15, 90, 336
 _ON_PAPER = 0.75
 _SLANT = 55
 _MOST_ROWS = 200
@@ -69,7 +69,7 @@ def _plot(grid: Grid) -> tuple[list[str], complex]:
 
     key = list(_key(grid))
     for number, (label, strength, colour, is_ring) in enumerate(key):
-        place = complex(end.real + _PITCH, ys[0] + number * _PITCH)
+        place = complex(end.real + 2 * _PITCH, ys[0] + number * _PITCH)
         shapes += [_dot(place, strength, colour, is_ring), _text(label, place + 10)]
     right = max(end.real + _KEY_WIDTH, xs[-1] + reach.real + _MARGIN)
     return shapes, complex(right, max(end.imag, start.imag + len(key) * _PITCH))

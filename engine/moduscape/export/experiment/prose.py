@@ -19,12 +19,15 @@ from moduscape.runs.run import Run
 
 def experiment_paragraph(run: Run, result: ExperimentFindings) -> str:
     """Plain text that says only what was done here."""
+    is_measured = result.knowledge.background == result.readings.background
     return methods_text.paragraph(
         methods_text.data_sentences(run.dataset),
         methods_text.clustering_sentences(run),
         _table(result),
         _tests(result),
-        methods_text.enrichment_sentences(result.enrichment, result.knowledge),
+        methods_text.enrichment_sentences(
+            result.enrichment, result.knowledge, is_measured=is_measured
+        ),
     )
 
 
@@ -57,8 +60,10 @@ def _table(result: ExperimentFindings) -> Iterator[str]:
         f"{source}, which had {comparisons}. {result.coverage} Several names of one protein "
         "counted once."
     )
+    yield from methods_text.orthology_sentences(experiment.proteins)
     if cutoffs := experiment.origin.options.get("cutoffs"):
-        yield f"Hits had to meet {record.as_text(cutoffs)}."
+        only = ", which only marks them" * (experiment.test == "ranks")
+        yield f"Hits had to meet {record.as_text(cutoffs)}{only}."
     if result.readings.is_bait.any():
         yield "Each bait was left out of its own comparison."
 
