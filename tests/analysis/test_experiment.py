@@ -121,7 +121,12 @@ def test_two_comparisons_share_and_oppose():
 
 @pytest.mark.parametrize(
     ("hits", "words"),
-    [([], "No protein passes"), ([0, 20, 50], "scattered"), ([0, 1, *range(50, 99)], "closest")],
+    [
+        ([], "No protein passes"),
+        ([0], "It takes 2 hits"),
+        ([0, 20, 50], "scattered"),
+        ([0, 1, *range(50, 99)], "closest"),
+    ],
 )
 def test_no_finding_is_explained(hits, words):
     result = listed(NESTED, {"list": hits})

@@ -151,3 +151,18 @@ def test_a_flys_names_reach_human_modules_and_the_paragraph_says_so():
     assert "EXOSC2" in result.to_frame()["genes"][0]
     assert set(result.fates()["remark"]) == {"by orthology"}
     assert "For 6 names, the human orthologue stood in" in result.methods_paragraph()
+
+
+def test_a_dict_holds_several_lists():
+    table = moduscape.hits({"one": EXOSOME, "other": PROTEASOME}, NETWORK).to_frame()
+    assert table[["comparison", "hits"]].to_numpy().tolist() == [
+        ["one", len(EXOSOME)],
+        ["other", len(PROTEASOME)],
+    ]
+
+
+def test_a_series_is_ranked_and_saved_without_p_values(tmp_path):
+    result = moduscape.hits(pd.Series(contrast()["logFC"].to_dict()), NETWORK)
+    assert result.to_frame()["direction"].tolist() == ["down"]
+    result.save(tmp_path / "ranks.moduscape")
+    assert moduscape.hits(tmp_path / "ranks.moduscape").to_frame().equals(result.to_frame())

@@ -1,8 +1,10 @@
 """`moduscape.hits`."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
+
+import pandas as pd
 
 from moduscape.analysis.experiment.findings import ExperimentFindings, check_max_q
 from moduscape.analysis.knowledge import Knowledge
@@ -40,7 +42,8 @@ def hits(
 ) -> ExperimentResult:
     """Find the modules of a whole network that each bait, contrast or list points to.
 
-    table: a path, a data frame or a list of names; or a run file that holds an experiment.
+    table: a path, a data frame, a list of names, a dict of such lists, or a series of signed
+        numbers by name; or a run file that holds an experiment.
     network: anything that `load` reads, or else the organism's default. A result of `cluster`, or
         its run file, brings its own clusters.
     cutoffs: such as "BFDR <= 0.05". background: the proteins that were measured, given as `table`.
@@ -54,7 +57,7 @@ def hits(
     if saved := as_result(table):
         given = any(each is not None for each in (network, cutoffs, background, *options.values()))
         return _reopened(saved, max_q, is_changed=given)
-    if (source := as_proteins(table)) is None:
+    if (source := as_proteins(_as_frame(table))) is None:
         raise InputError("A table or a list of names is needed.")
     context = local_context(progress)
     with reporting_to(context):
@@ -70,6 +73,16 @@ def hits(
     findings = findings_of(modules.run, modules.knowledge)
     result = ExperimentFindings(experiment, findings, max_q or MAX_Q, names)
     return ExperimentResult(modules.run, result, tuple(map(str, read.guesses)))
+
+
+def _as_frame(table: Any) -> Any:
+    """Lists by their titles, and numbers by protein, are tables too."""
+    if isinstance(table, Mapping):
+        return pd.DataFrame({title: pd.Series(list(names)) for title, names in table.items()})
+    if isinstance(table, pd.Series) and not pd.api.types.is_integer_dtype(table.index):
+        is_numbers = pd.api.types.is_float_dtype(table)
+        return table.to_frame(table.name or "statistic") if is_numbers else table
+    return table
 
 
 def _options(cutoffs: Sequence[str] | None, given: dict[str, Any]) -> ExperimentOptions:

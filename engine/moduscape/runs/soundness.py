@@ -177,7 +177,7 @@ def _is_consistent(part: Any, cluster_count: int) -> bool:
         case Dataset():
             return _is_dataset(part)
         case Experiment(is_hit=is_hit):
-            is_ranked = part.test == "overlap" or not (part.ratios is None or part.p is None)
+            is_ranked = part.test == "overlap" or part.ratios is not None
             masks = [mask.dtype.kind for mask in (is_hit, part.measured) if mask is not None]
             return is_ranked and {*masks} == {"b"} and is_hit.shape[1] == len(part.proteins.names)
         case StoredExperiment(experiment=Experiment(comparisons=names)):

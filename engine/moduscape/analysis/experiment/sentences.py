@@ -54,6 +54,8 @@ def why_none(readings: Readings, tests: Tests, max_q: float, name_of: Callable[[
     if not tests.count:
         fewest = FEWEST_MEMBERS[experiment.test]
         return f"{few}No module has {fewest} members among the proteins of the background."
+    if mapped < FEWEST_HITS:
+        return f"{few}It takes {FEWEST_HITS} hits to point to a module, and there are fewer."
     if not len(tests.log_p):
         apart = " of one comparison" * (len(experiment.comparisons) > 1)
         return f"{few}The hits are scattered: no module holds {FEWEST_HITS} hits{apart}."
