@@ -1,5 +1,6 @@
 """What a person does with a tab, without a browser."""
 
+import contextlib
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,8 @@ from moduscape.data.recipes import Recipe
 from moduscape.runs import store
 from moduscape.runs.run import Request, Run
 from moduscape.runs.runfile import run_to_bytes
-from moduscape.ui.state import changes
+from moduscape.ui.state import changes, experiments
+from moduscape.ui.state.deriving import Waiting
 from moduscape.ui.state.running import ask_for_run, map_of, result_of
 from tests.waiting import wait_until
 
@@ -45,6 +47,16 @@ def settle(tab):
     wait_until(ended)
     wait_until(lambda: not tab.visitor.work.job(tab.scene.request.key))
     return result_of(scene_of(tab))
+
+
+def findings_of(tab):
+    """The experiment's, once the jobs that they need have ended."""
+
+    def found():
+        with contextlib.suppress(Waiting):
+            return experiments.tested(scene_of(tab))
+
+    return wait_until(found).findings
 
 
 def load(tab, dataset, method="auto", **settings):

@@ -23,7 +23,17 @@ from tests.waiting import wait_until
 from tests.walks.on_the_state import PROTEASOME
 from tests.walks.python_side import PythonSide
 
-PAGES = ("Data", "Cluster", "Explore", "Enrichment", "Compare", "Tune", "Learn", "Export")
+PAGES = (
+    "Data",
+    "Experiment",
+    "Cluster",
+    "Explore",
+    "Enrichment",
+    "Compare",
+    "Tune",
+    "Learn",
+    "Export",
+)
 # They take minutes, reach for the internet, or bring data too large for a step of a walk.
 AVOIDED = re.compile(
     "Train|Run all|Compute|Suggest|Start the|Rerun on|Download|Send the|STRING|UMAP|Full"
@@ -31,11 +41,14 @@ AVOIDED = re.compile(
 )
 CLICKABLE = (
     "[data-testid=stButton] button:enabled, [data-testid=stButtonGroup] button,"
-    "[data-testid=stRadioOption]:not([data-selected]), [data-testid=stCheckbox] label, summary"
+    "[data-testid=stRadioOption]:not([data-selected]), [data-testid=stCheckbox] label, summary,"
+    "dd button"
 )
 FILES = {
     "interactions.csv": (EXAMPLES / "interactions.csv").read_bytes(),
     "hits.csv": (EXAMPLES / "hits.csv").read_bytes(),
+    "baits.tsv": (EXAMPLES / "baits.tsv").read_bytes(),
+    "experiment.tsv": (EXAMPLES / "experiment.tsv").read_bytes(),
     "sets.gmt": "\t".join(["Mine", "", *PROTEASOME]).encode(),
     "bad.tsv": b"a\tb\t-3\nb\tc\t1\n",
 }
@@ -45,7 +58,7 @@ STARTS = (
     ("Protein list", "pasted", "\n".join(PROTEASOME)),
     ("One protein", "centre", "TP53"),
 )
-TEXTS = ("PSMA1", "TP53", "30", "2", "", "proteasome")
+TEXTS = ("PSMA1", "TP53", "30", "2", "", "proteasome", "BFDR < 0.01")
 # In milliseconds, for a control that a rerun may have taken away.
 PATIENCE = 5000
 VIEW = """() => [...document.querySelectorAll(`h1, h2, [data-testid=stMetricValue],

@@ -4,7 +4,10 @@ import random
 from collections import Counter
 from dataclasses import replace
 
+import pytest
+
 from moduscape.core.errors import ModuscapeError
+from moduscape.data.experiments.options import ExperimentOptions
 from moduscape.data.files import Upload
 from moduscape.data.options import ReadOptions
 from moduscape.data.proteins.hit_options import Cutoff, HitOptions
@@ -14,11 +17,13 @@ from moduscape.runs.runfile import run_to_bytes
 from moduscape.studies.attachments import STABILITY, with_findings
 from moduscape.ui.server.visitors import Visitors
 from moduscape.ui.state import changes
+from moduscape.ui.state.choices import OWN_NETWORK
+from moduscape.ui.state.experiments import bring_table, change_reading
 from moduscape.ui.state.opening import open_run_file, open_saved_run
 from moduscape.ui.state.running import ask_for_study, result_of
 from moduscape.ui.state.selection import Selection
 from moduscape.ui.state.tab import Tab
-from tests.ui.driving import history, kept, scene_of, settle, train
+from tests.ui.driving import findings_of, history, kept, scene_of, settle, train
 from tests.waiting import wait_until
 from tests.walks.python_side import PythonSide
 
@@ -46,6 +51,7 @@ class Walk:
     def __init__(self, seed, folder):
         self.dice, self.python = random.Random(seed), PythonSide(folder)
         self.visitors, self.done = Visitors(), Counter()
+        self.experiments = set()
         self.tab = self.opened({})
         self.tab.try_data(Recipe(around="PSMA1"))
         self.addresses, self.other_addresses = [self.tab.link()], []
@@ -84,6 +90,7 @@ class Walk:
         assert scene_of(twin) and not twin.problems
         assert replace(twin.choices, earlier_data={}) == replace(tab.choices, earlier_data={})
         assert not tab.visitor.saver.problem
+        self.check_the_experiment(twin, result)
         if result is None:
             assert tab.scene.method.trains or not tab.by_hand
             return
@@ -100,6 +107,25 @@ class Walk:
             for column in ("term", "q"):
                 assert terms[column].tolist() == result.findings.enrichment.table[column].tolist()
             self.done["terms compared"] += 1
+
+    def check_the_experiment(self, twin, result):
+        """Each is compared once. What the page refuses, Python refuses too."""
+        choices = self.tab.choices
+        is_own = choices.experiment.network == OWN_NETWORK
+        work = repr((choices.experiment, is_own and changes.work_of(choices)))
+        if work in self.experiments or (is_own and not result):
+            return
+        self.experiments.add(work)
+        try:
+            expected = self.python.findings(choices, self.tab.visitor.uploads)
+        except ModuscapeError:
+            with pytest.raises(ModuscapeError):
+                findings_of(twin)
+            return
+        # On the tab's own network, the names follow the tab's annotations.
+        columns = expected.columns.drop(["name"] * is_own)
+        assert findings_of(twin).table[columns].equals(expected[columns])
+        self.done["experiments compared"] += 1
 
     def pick(self, *options):
         return self.dice.choice(options)
@@ -161,6 +187,20 @@ class Walk:
     def do_upload_gene_sets(self):
         sets = kept(self.tab, "sets.gmt", "\t".join(["Mine", "", *PROTEASOME[:7]]))
         self.tab.change(changes.with_annotation_file, "gmt", self.pick(sets, None))
+
+    def do_bring_an_experiment(self):
+        files = (kept(self.tab, name) for name in ("baits.tsv", "experiment.tsv", "hits.csv"))
+        bring_table(self.tab, self.pick(*files, "\n".join(PROTEASOME), "NOSUCHGENE", None))
+
+    def do_change_the_experiment(self):
+        cutoff = self.pick("BFDR <= 0.01", "p < 0.01", "Nonsense > 1")
+        fields = {
+            "options": ExperimentOptions(cutoffs=(Cutoff.parse(cutoff),)),
+            "network": self.pick(None, "humap", OWN_NETWORK),
+            "background": self.pick(None, kept(self.tab, "experiment.tsv")),
+            "max_q": self.pick(None, 0.001),
+        }
+        change_reading(self.tab, changes.with_experiment, **dict([self.pick(*fields.items())]))
 
     def do_select(self):
         if result := settle(self.tab):

@@ -1,6 +1,8 @@
 """What the public Python functions give for a tab's choices: the walks' independent answer."""
 
 import moduscape
+from moduscape.ui.state.choices import OWN_NETWORK
+from moduscape.ui.state.example_tables import example_table
 from moduscape.ui.state.uploads import KeptFile
 
 
@@ -39,6 +41,21 @@ class PythonSide:
             background=self._path(known.background, uploads) if is_a_list else known.background,
             evidence=known.evidence,
             aspects=known.aspects,
+        ).to_frame()
+
+    def findings(self, choices, uploads):
+        chosen, options = choices.experiment, choices.experiment.options
+        table = example_table(chosen.example).path if chosen.table is None else chosen.table
+        if isinstance(table, KeptFile):
+            table = self._path(table, uploads)
+        is_own = chosen.network == OWN_NETWORK
+        return moduscape.hits(
+            table.split() if isinstance(table, str) else table,
+            self.result(choices, uploads) if is_own else chosen.network,
+            cutoffs=None if options.cutoffs is None else list(map(str, options.cutoffs)),
+            background=chosen.background and self._path(chosen.background, uploads),
+            max_q=chosen.max_q,
+            **{name: v for name, v in vars(options).items() if name != "cutoffs"},
         ).to_frame()
 
     def _path(self, file, uploads):

@@ -113,8 +113,12 @@ def value_scale(values: Array, title: str) -> dict[str, Any]:
     low, high = (known.min(), known.max()) if known.size else (0, 1)
     scale = {"colorscale": "Viridis", "cmin": low, "cmax": high}
     if low < 0 < high:
-        scale = {"colorscale": _BLUE_TO_RED, "cmin": min(low, -high), "cmax": max(high, -low)}
+        scale = diverging_scale(max(high, -low))
     return {**scale, "colorbar": colour_bar(plain(title, 40))}
+
+
+def diverging_scale(reach: float) -> dict[str, Any]:
+    return {"colorscale": _BLUE_TO_RED, "cmin": -reach, "cmax": reach}
 
 
 def colour_bar(title: str) -> dict[str, Any]:

@@ -46,6 +46,9 @@ def _warm_up() -> None:
     if scene and (result := result_of(scene)):
         # A visitor finds these in the cache.
         result.findings.names  # noqa: B018
+        from moduscape.ui.state.experiments import modules_task
+
+        scene.obtain("modules", modules_task(scene.dataset))
     delete_unused_uploads()
     delete_abandoned_drafts(home_folder())
     time.sleep(_SECONDS_TO_LOOK)

@@ -6,15 +6,35 @@ from typing import Any
 
 from moduscape.core.codec import digest
 from moduscape.core.dataset import Dataset
+from moduscape.data.experiments.options import Guess
 from moduscape.data.recipes import Recipe, string_service
 from moduscape.methods.registry import find_method
 from moduscape.runs.run import Request, Run
 from moduscape.runs.runfile import EXTENSION
 from moduscape.studies.attachments import knowledge_of
-from moduscape.ui.state.choices import Choices, DataChoice, KnowledgeChoice, Start, View
+from moduscape.studies.experiment_runs import EXPERIMENT
+from moduscape.ui.state.choices import (
+    OWN_NETWORK,
+    Choices,
+    DataChoice,
+    ExperimentChoice,
+    KnowledgeChoice,
+    Start,
+    View,
+)
 from moduscape.ui.state.uploads import KeptFile, files_in
 
 _NO_SWEEP_FORM = dict.fromkeys(("vary", "vary_values", "also_vary", "also_vary_values"))
+_NO_FINDING = dict.fromkeys(("module", "comparison", "versus", "heat", "hits_of"))
+# Those that choose among what a reading has found, and so cannot outlast it.
+_DEPENDENT_OPTIONS = {
+    "sheet": ("names", "by", "ratios", "p", "scale", "comparisons", "cutoffs"),
+    "by": ("comparisons",),
+    "ratios": ("scale", "comparisons"),
+    "p": ("comparisons",),
+}
+# The file that lists an experiment's measured proteins. No upload's name has a slash.
+MEASURED = "experiment/measured.txt"
 
 
 def start_of(data: DataChoice) -> Start:
@@ -77,7 +97,8 @@ def with_data(choices: Choices, data: DataChoice) -> Choices:
         return changed
     if _is_same_subject(before, data):
         return with_view(with_selection(changed), part=1)
-    return Choices(data, view=View(lesson=view.lesson, step=view.step), earlier_data=earlier)
+    view = View(lesson=view.lesson, step=view.step)
+    return Choices(data, experiment=choices.experiment, view=view, earlier_data=earlier)
 
 
 def without_file(choices: Choices) -> Choices:
@@ -122,6 +143,8 @@ def with_request(choices: Choices, request: Request, *, tuned: bool = False) -> 
 def with_run(choices: Choices, data: DataChoice, run: Run) -> Choices:
     """As the run was made, for data that are read from that run."""
     changed = replace(with_data(choices, data), knowledge=knowledge_choice_of(run))
+    if EXPERIMENT in run.attachments:
+        changed = with_table(changed, None)
     return with_request(changed, run.request, tuned=run.tuned_with_labels)
 
 
@@ -137,6 +160,42 @@ def knowledge_choice_of(run: Run) -> KnowledgeChoice:
 
 def with_knowledge(choices: Choices, **fields: Any) -> Choices:
     return replace(choices, knowledge=replace(choices.knowledge, **fields))
+
+
+def with_background(choices: Choices, background: Any) -> Choices:
+    """For enrichment. A choice by hand prevails over the experiment's."""
+    changed = with_knowledge(choices, background=background)
+    if choices.experiment.table is None:
+        return changed
+    is_default = is_measured(background)
+    return replace(changed, experiment=replace(choices.experiment, is_background=is_default))
+
+
+def is_measured(background: Any) -> bool:
+    return isinstance(background, KeptFile) and background.name == MEASURED
+
+
+def with_table(
+    choices: Choices, table: str | KeptFile | None, example: str | None = None
+) -> Choices:
+    """Another experiment starts afresh, except that the visitor's own network stays chosen."""
+    is_on_own = table is not None and choices.experiment.network == OWN_NETWORK
+    fresh = ExperimentChoice(table, example, network=OWN_NETWORK if is_on_own else None)
+    return with_view(with_experiment(choices, **vars(fresh)), findings="modules", **_NO_FINDING)
+
+
+def with_experiment(choices: Choices, **fields: Any) -> Choices:
+    """What it measured is then worked out again."""
+    changed = replace(choices, experiment=replace(choices.experiment, **fields))
+    if is_measured(choices.knowledge.background):
+        changed = with_knowledge(changed, background="network")
+    return with_view(changed, module=None) if "network" in fields else changed
+
+
+def with_guess(choices: Choices, guess: Guess, value: Any) -> Choices:
+    stale: dict[str, Any] = dict.fromkeys(_DEPENDENT_OPTIONS.get(guess.field, ()))
+    options = replace(choices.experiment.options, **stale)
+    return with_experiment(choices, options=guess.changed(options, value))
 
 
 def with_annotations(choices: Choices, annotations: str, organism: str = "") -> Choices:
@@ -166,7 +225,8 @@ def fallbacks(choices: Choices, last_valid: Choices) -> Iterator[Choices]:
 
 def _for_new_clusters(choices: Choices) -> Choices:
     """Their numbers mean something else, and a node is still the same node."""
-    return with_view(choices, cluster=None, part=1)
+    module = None if choices.experiment.network == OWN_NETWORK else choices.view.module
+    return with_view(choices, cluster=None, part=1, module=module)
 
 
 def _is_same_subject(before: DataChoice, after: DataChoice) -> bool:

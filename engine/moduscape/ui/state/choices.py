@@ -8,6 +8,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 
 from moduscape.analysis.maps.projections import Technique
 from moduscape.core.errors import SettingsError
+from moduscape.data.experiments.options import ExperimentOptions
 from moduscape.data.known.annotations import Evidence
 from moduscape.data.known.ontology import ASPECTS
 from moduscape.data.recipes import Recipe
@@ -20,6 +21,8 @@ type Topic = Literal["itemsets", "hyperedges", "parts", "support"]
 type Fields = dict[str, Any]
 
 MOST_SEEDS = 50
+# As an experiment's network: the tab's dataset, with its clusters.
+OWN_NETWORK = "data"
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,40 @@ class KnowledgeChoice:
 
 
 @dataclass(frozen=True)
+class ExperimentChoice:
+    """The Experiment page's table, and how it is read and tested.
+
+    table: a file or pasted text. Without one, the experiment is the example or, if none is named,
+        the one in the run that the data are from.
+    network: an example's name, or OWN_NETWORK. None is the organism's.
+    is_background: what it measured is the default for enrichment on its network.
+    """
+
+    table: str | KeptFile | None = None
+    example: str | None = None
+    options: ExperimentOptions = field(default_factory=ExperimentOptions)
+    network: str | None = None
+    background: KeptFile | None = None
+    max_q: Annotated[float, Field(gt=0, le=1)] | None = None
+    is_background: bool = True
+
+    @property
+    def is_chosen(self) -> bool:
+        return self.table is not None or self.example is not None
+
+
+@dataclass(frozen=True)
 class View:
     """How the pages show the result. None leaves it to them. Clusters and parts count from 1."""
 
     start: Start | None = None
+
+    findings: Literal["modules", "versus", "hits", "files"] = "modules"
+    module: PositiveInt | None = None
+    comparison: str | None = None
+    versus: str | None = None
+    heat: str | None = None
+    hits_of: str | None = None
 
     cluster: PositiveInt | None = None
     node: str | None = None
@@ -103,6 +136,7 @@ class Choices:
     seed: int = 0
     tuned: str = ""
     knowledge: KnowledgeChoice = KnowledgeChoice()
+    experiment: ExperimentChoice = ExperimentChoice()
     view: View = View()
     draft: DataChoice | None = None
     earlier_data: dict[Start, DataChoice] = field(default_factory=dict)

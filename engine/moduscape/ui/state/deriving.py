@@ -41,6 +41,11 @@ def derive(tab: Tab, choices: Choices) -> Scene:
         raise InputError(f"{view.node} is not in {dataset.name}.")
     if max(view.region, default=-1) >= dataset.size:
         raise InputError(f"The lasso is not from {dataset.name}.")
+    if choices.experiment.table is not None:
+        # The readers load Arrow, which the first page does without.
+        from moduscape.ui.state.experiments import with_measured_background
+
+        choices = with_measured_background(tab, choices, dataset)
     sources = KnowledgeSources(visitor.uploads, visitor.shared.recent, tab.need, stored)
     knowledge_key, knowledge = sources.knowledge(choices.knowledge, dataset)
     method = "auto" if choices.method.lower() == "auto" else request.method

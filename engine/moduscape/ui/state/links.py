@@ -28,6 +28,14 @@ _OF_THE_TAB = (
     "view.sweep",
 )
 _OF_THE_DATA = ("data", "view.node", "view.search", "view.by_value")
+_OF_THE_EXPERIMENT = (
+    "experiment",
+    "view.module",
+    "view.comparison",
+    "view.versus",
+    "view.heat",
+    "view.hits_of",
+)
 _OF_A_LESSON = ("view.lesson", "view.step")
 _VIEW_NAMES = {field.name for field in dataclasses.fields(View)}
 _LONGEST_VALUE = 2000
@@ -73,7 +81,11 @@ def followed(link: Mapping[str, str], present: Choices, uploads: Uploads) -> tup
     choices = choices_from(fields)
     if unshared := [name for name in given if _is_in(name, (*_own_parts(choices), *_OF_THE_TAB))]:
         raise InputError(f"A link cannot set {_parameter(unshared[0])} here.")
-    for file in (*files_in(choices.data), *files_in(choices.knowledge)):
+    for file in (
+        *files_in(choices.data),
+        *files_in(choices.knowledge),
+        *files_in(choices.experiment),
+    ):
         uploads.renew(file.digest)
     remark = "This link's maker also used files of their own. It opens here without them."
     return choices, remark if is_foreign else ""
@@ -91,7 +103,14 @@ def _starting_point(given: Fields, present: Choices) -> Choices:
 
 def _own_parts(choices: Choices) -> tuple[str, ...]:
     is_own = changes.is_own(choices.data) or len(repr(choices.data)) > _LONGEST_VALUE
-    return _OF_THE_DATA * is_own + ("knowledge",) * bool(files_in(choices.knowledge))
+    experiment = choices.experiment
+    has_table = experiment.table is not None or bool(files_in(experiment))
+    is_in_a_run = changes.start_of(choices.data) == "run" and experiment.example is None
+    return (
+        _OF_THE_DATA * is_own
+        + ("knowledge",) * bool(files_in(choices.knowledge))
+        + _OF_THE_EXPERIMENT * (has_table or is_in_a_run or len(repr(experiment)) > _LONGEST_VALUE)
+    )
 
 
 def _is_in(name: str, parts: tuple[str, ...]) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from moduscape.analysis.experiment.stored import StoredExperiment
 from moduscape.analysis.findings import Findings
 from moduscape.analysis.knowledge import Knowledge
 from moduscape.core.dataset import Dataset
@@ -12,6 +13,7 @@ from moduscape.data.names.genes import find_nodes
 from moduscape.methods.registry import all_methods
 from moduscape.runs.jobs import Task
 from moduscape.runs.run import Request, Run
+from moduscape.studies.experiment_runs import EXPERIMENT
 from moduscape.ui.state import changes
 from moduscape.ui.state.choices import Choices, View
 from moduscape.ui.state.selection import Selection
@@ -47,6 +49,18 @@ class Scene:
     @property
     def visitor(self) -> Visitor:
         return self.tab.visitor
+
+    @property
+    def run_with_experiment(self) -> Run | None:
+        """The run that the data are from, if its experiment is the one to show."""
+        run, chosen = self.stored_run, self.choices.experiment
+        has_one = run is not None and run.attached(EXPERIMENT, StoredExperiment) is not None
+        return run if has_one and not chosen.is_chosen else None
+
+    @property
+    def has_experiment(self) -> bool:
+        """Besides the example that the Experiment page opens on."""
+        return self.choices.experiment.is_chosen or self.run_with_experiment is not None
 
     @property
     def may_start_long_work(self) -> bool:

@@ -110,7 +110,7 @@ def button(label: str, act: Callable[..., Any], /, *arguments: Any, **look: Any)
     st.button(label, on_click=lambda: attempt(act, *arguments), **look)
 
 
-def uploader(label: str, key: str, receive: Callable[[Upload], None]) -> None:
+def uploader(label: str, key: str, receive: Callable[[Upload], None], **look: Any) -> None:
     """It empties itself, so that it never shows a file that the choices lack."""
     mount = mounted(key, None)
 
@@ -124,7 +124,7 @@ def uploader(label: str, key: str, receive: Callable[[Upload], None]) -> None:
             # The collector counts objects and not bytes, so earlier files would wait long for it.
             gc.collect()
 
-    if st.file_uploader(label, key=mount.key, on_change=report):
+    if st.file_uploader(label, key=mount.key, on_change=report, **look):
         report()
         st.rerun()
     show_problem(this_tab().problems.get(key))

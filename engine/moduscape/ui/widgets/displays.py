@@ -26,7 +26,10 @@ def chart(
         points = st.session_state[f"chart-{key}"]["selection"]["points"]
         picked = [point["customdata"] for point in points if "customdata" in point]
         if on_pick and picked:
-            attempt(on_pick, list(dict.fromkeys(map(int, picked))))
+            # A point's data are one position, or several.
+            numbers = (each if isinstance(each, list) else [each] for each in picked)
+            flat = [int(number) for each in numbers for number in each]
+            attempt(on_pick, flat if isinstance(picked[0], list) else list(dict.fromkeys(flat)))
 
     config = {
         "displaylogo": False,

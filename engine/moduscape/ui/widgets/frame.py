@@ -35,8 +35,15 @@ def page_file(name: str) -> Path:
     return dashboard_file("pages", f"{name}.py")
 
 
+def go_to(name: str) -> None:
+    """For a callback: the script run that follows it draws that page."""
+    st.session_state.next_page = name
+
+
 def show_page(name: str, draw: Callable[[], None]) -> None:
     tab = _open_tab()
+    if (wanted := st.session_state.pop("next_page", name)) != name:
+        st.switch_page(page_file(wanted))
     scene = tab.settle()
     watched.set(set())
     # One container in every state, so that what follows keeps its place and is not redrawn.

@@ -30,6 +30,15 @@ OPTION_LABELS = {
     "names": "Names",
     "bait": "Bait",
     "cutoff": "Cut-offs",
+    "organism": "Organism",
+    "by": "Comparisons from",
+    "ratios": "Ratios",
+    "p": "p-values",
+    "scale": "Scale of the ratios",
+    "holds": "The table holds",
+    "test": "Test",
+    "network": "Network",
+    "background": "Background",
     "gmt": "Gene sets (GMT)",
     "gaf": "Annotations (GAF)",
     "obo": "Ontology (OBO)",
@@ -37,7 +46,7 @@ OPTION_LABELS = {
 # After another flag, a word such as "sets" is a verb.
 _VALUES = (
     "(?<=decimal) (?:comma|point)|(?<=kind) (?:sets|points)|(?<=weight) none"
-    "|(?<=negative) (?:drop|absolute)"
+    "|(?<=negative) (?:drop|absolute)|(?<=holds) (?:hits|measured)"
 )
 _FLAG = re.compile(rf"(say )?(?<!\w)--([a-z-]+)((?:{_VALUES})\b)?")
 

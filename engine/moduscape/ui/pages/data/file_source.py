@@ -11,6 +11,7 @@ from moduscape.core.dataset import Kind
 from moduscape.data.options import ReadOptions
 from moduscape.data.proteins.hit_options import Cutoff, HitOptions
 from moduscape.data.recipes import Recipe
+from moduscape.ui.pages.experiment.bringing import point_to_experiment
 from moduscape.ui.state import changes
 from moduscape.ui.state.choices import DataChoice
 from moduscape.ui.state.scene import Scene
@@ -62,6 +63,8 @@ def choose_file(scene: Scene) -> None:
                 )
             return
         if seen := preview_of(scene, data, "preview"):
+            if isinstance(file, KeptFile):
+                point_to_experiment(scene, file, seen.columns)
             _show_preview(scene, data, seen)
         with st.expander(
             "Add features or true classes", expanded=bool(data.features or data.labels)

@@ -115,15 +115,24 @@ def _choose_background(scene: Scene) -> None:
             "All genes of the gene sets",
             "Their organism's genome is not known here.",
         )
+    if scene.choices.experiment.table is not None:
+        from moduscape.ui.state.experiments import measured_file
+
+        if measured := measured_file(scene.tab, scene.choices, scene.dataset):
+            offered[measured] = ("All that your experiment measured", _OF_A_LIST)
     if chosen not in offered:
         offered[chosen] = ("Your own list" if file else "The run's list", _OF_A_LIST)
     titles = {value: title for value, (title, _) in offered.items()}
     captions = [about for _, about in offered.values()]
-    _field(scene, st.radio, "Background", "background", options=titles, captions=captions)
+    choose = partial(scene.tab.change, changes.with_background)
+    control(
+        st.radio, "Background", chosen, choose, key="background", options=titles, captions=captions
+    )
     file_control(
         "Or all the proteins that you detected",
         "background_file",
-        file,
-        lambda new: scene.tab.change(changes.with_knowledge, background=new or "network"),
+        None if changes.is_measured(file) else file,
+        lambda new: choose(new or "network"),
     )
-    show_notes(scene.knowledge.background_notes)
+    if not changes.is_measured(file):
+        show_notes(scene.knowledge.background_notes)

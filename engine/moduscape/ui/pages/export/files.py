@@ -18,26 +18,26 @@ from moduscape.runs.runfile import EXTENSION
 def show_downloads(run: Run, findings: Findings) -> None:
     def offer(label: str, title: str, extension: str, *, main: bool = False) -> None:
         content = partial(run_bytes, run, findings, extension)
-        _button(label, file_stem(run.dataset.name, title) + extension, content, main=main)
+        download(label, file_stem(run.dataset.name, title) + extension, content, main=main)
 
     left, middle, right = st.columns(3)
     about = "Clusters, members, terms, each hit's fate and the settings; or one page with figures."
-    with left, _card("To read and send", "description", about):
+    with left, download_card("To read and send", "description", about):
         offer("Excel workbook", "clusters", ".xlsx", main=True)
         offer("HTML report", "report", ".html", main=True)
     about = "Every node with its clusters, the clusters as gene sets, and every enriched term."
-    with middle, _card("Plain tables", "table_view", about):
+    with middle, download_card("Plain tables", "table_view", about):
         offer("TSV", "clusters", ".tsv")
         offer("CSV", "clusters", ".csv")
         offer("GMT", "clusters", ".gmt")
         if enrichment := findings.enrichment:
             name = file_stem(run.dataset.name, "terms") + ".tsv"
-            _button("Terms", name, partial(table_bytes, enrichment.table, ".tsv"))
+            download("Terms", name, partial(table_bytes, enrichment.table, ".tsv"))
     is_network = run.dataset.kind == "network"
     about = "The run file opens in Moduscape on any computer." + is_network * (
         " CX2 and GraphML are for Cytoscape."
     )
-    with right, _card("To carry on elsewhere", "move_item", about):
+    with right, download_card("To carry on elsewhere", "move_item", about):
         offer("Run file", run.request.method, EXTENSION)
         if is_network:
             offer("CX2", "clusters", ".cx2")
@@ -45,12 +45,16 @@ def show_downloads(run: Run, findings: Findings) -> None:
 
 
 def show_methods(run: Run, findings: Findings) -> None:
-    caption = "What this run did, ready to paste into a paper."
+    show_paragraph(methods_paragraph(run, findings), "What this run did", "methods")
+
+
+def show_paragraph(text: str, subject: str, key: str) -> None:
+    caption = f"{subject}, ready to paste into a paper."
     with st.card(
-        "Methods paragraph", icon=":material/edit_note:", caption=caption, key="methods",
+        "Methods paragraph", icon=":material/edit_note:", caption=caption, key=key,
         height="content",
     ):  # fmt: skip
-        st.code(methods_paragraph(run, findings), language=None, wrap_lines=True)
+        st.code(text, language=None, wrap_lines=True)
 
 
 def show_repeat(run: Run) -> None:
@@ -63,14 +67,14 @@ def show_repeat(run: Run) -> None:
 
 
 @contextmanager
-def _card(title: str, icon: str, about: str) -> Iterator[None]:
+def download_card(title: str, icon: str, about: str) -> Iterator[None]:
     with st.card(title, icon=f":material/{icon}:"):
         st.caption(about)
         with st.container(horizontal=True, gap="xsmall"):
             yield
 
 
-def _button(label: str, name: str, content: Callable[[], bytes], *, main: bool = False) -> None:
+def download(label: str, name: str, content: Callable[[], bytes], *, main: bool = False) -> None:
     st.download_button(
         label, content, name, on_click="ignore", icon=":material/download:" if main else None,
         type="primary" if main else "secondary",
