@@ -63,8 +63,8 @@ def hits(
     with reporting_to(context):
         read = read_experiment(source, _options(cutoffs, options))
         own = as_result(network)
-        source = network_for(read) if network is None else network
-        dataset = own.run.dataset if own else load(source, progress=progress)
+        chosen = network_for(read) if network is None else network
+        dataset = own.run.dataset if own else load(chosen, progress=progress)
         require_whole_network(dataset)
         context.progress("Matching the names")
         experiment = match_experiment(read, dataset, as_proteins(background))
