@@ -1,9 +1,9 @@
 from pkgutil import resolve_name
 
 import streamlit as st
-from moduscape.ui.pages.experiment.bringing import show_invitation
 
 from moduscape.ui.pages.data.summary import show_dataset
+from moduscape.ui.pages.experiment.bringing import show_invitation
 from moduscape.ui.state import changes
 from moduscape.ui.widgets.controls import control
 from moduscape.ui.widgets.frame import this_scene

@@ -1,5 +1,4 @@
 from moduscape.ui.pages.experiment.files import show_experiment_files
-
 from moduscape.ui.pages.export.files import show_downloads, show_methods
 from moduscape.ui.pages.export.studio import show_studio
 from moduscape.ui.widgets.cluster_list import await_names
