@@ -90,3 +90,17 @@ def test_a_hit_table_is_enriched_whole_with_downloaded_annotations(page, dashboa
     button(page, "Download from GO").click()
     settle(page)
     expect(page.get_by_text("genes of the genome")).not_to_contain_text("GO 2026-01-23")
+
+
+def test_a_list_is_compared_with_random_lists_of_what_was_measured(page, dashboard, tmp_path):
+    hits, measured = three_hundred_hits(), tmp_path / "measured.txt"
+    measured.write_text("\n".join(load_example("human-string").nodes[::2]))
+    paste(page, dashboard, hits)
+    expect(page.get_by_text("of your 300 names")).to_be_visible()
+    uploader = page.get_by_test_id("stFileUploader").filter(has_text="that you measured")
+    uploader.locator("input").set_input_files(measured)
+    settle(page)
+    go_to(page, "Cluster")
+    expect(page.get_by_text(re.compile(r"random lists .* measured proteins"))).to_be_visible()
+    go_to(page, "Enrichment")
+    expect(page.get_by_text("All that you measured")).to_be_visible()
