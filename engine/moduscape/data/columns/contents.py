@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from moduscape.core.arrays import Array
 from moduscape.data.messages import shorten
 from moduscape.data.parsing.numbers import looks_like_number
-from moduscape.data.parsing.rows import matches, to_numpy
+from moduscape.data.parsing.rows import to_numpy
 from moduscape.data.parsing.tables import Table, once_a_table
 from moduscape.data.parsing.titles import Idea
 
@@ -22,6 +22,8 @@ _NO = re.compile(
 _BOUND = re.compile(
     r"(?:[<>≤≥]=?\s*)?([-+]?[0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?)\s*\**|([-+]?inf)(?:inity)?", re.I
 )
+# Digits and marks, but no letters.
+_GARBLED = re.compile(r"[^\w#]*\d[\W\d]*")
 _FRACTION = re.compile(r"[.,]\d*[1-9]")
 _PROSE = re.compile(r"\b[a-z]{4,}\b|\b[A-Z][a-z]{5,}\b")
 # A bar is no separator in sp|P04637|P53_HUMAN.
@@ -117,10 +119,11 @@ def refuse_garbled_numbers(table: Table, column: int) -> None:
     """Such as (1.5) for -1.5. As gaps, they would take out every protein that fell."""
     gaps = np.flatnonzero(np.isnan(numbers_in(table, column)))
     cells = table.column(column).take(gaps)
-    if (garbled := matches(cells, r"^[^\pL#]*\p{Nd}[^\pL]*$")).any():
-        cell = shorten(str(cells[int(garbled.argmax())]))
-        problem = f"{cell} under {table.names[column]} is not a number; write it as in -1.5."
-        raise table.error(gaps[garbled.argmax()], problem)
+    if cell := next(filter(_GARBLED.fullmatch, pc.unique(cells).to_pylist()), None):
+        problem = (
+            f"{shorten(cell)} under {table.names[column]} is not a number; write it like -1.5."
+        )
+        raise table.error(gaps[pc.index(cells, cell).as_py()], problem)
 
 
 @once_a_table

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from moduscape.core import limits
 from moduscape.core.arrays import Array
@@ -67,20 +66,24 @@ class Layout:
 
 @dataclass
 class _Names:
-    """Gives each distinct name its place."""
+    """Each distinct name once, with the spare of its first row."""
 
-    places: dict[str, int] = field(default_factory=dict)
-    spares: dict[str, str] = field(default_factory=dict)
+    names: pa.Array = field(default_factory=lambda: pa.array([], pa.string()))
+    spares: list[str] = field(default_factory=list)
 
     def of_rows(self, names: list[str], spares: list[str], kept: Array) -> Array:
-        coded = pc.dictionary_encode(pa.array(names, pa.string()).filter(kept))
-        codes, distinct = to_numpy(coded.indices), coded.dictionary.to_pylist()
-        places = [self.places.setdefault(name, len(self.places)) for name in distinct]
-        limits.check_limit(len(self.places), MAX_NAMES, "names")
+        """Each row's place among them, or -1 if it is not kept."""
+        known, rows = len(self.names), np.flatnonzero(kept)
+        coded = pa.concat_arrays(
+            [self.names, pa.array(names, pa.string()).take(rows)]
+        ).dictionary_encode()
+        self.names, places = coded.dictionary, to_numpy(coded.indices)[known:]
+        limits.check_limit(len(self.names), MAX_NAMES, "names")
+        new = np.flatnonzero(places >= known)
+        firsts = rows[new[np.unique(places[new], return_index=True)[1]]]
+        self.spares += [spares[row] for row in firsts.tolist()]
         proteins = np.full(len(names), -1)
-        proteins[kept] = np.array(places)[codes]
-        firsts = np.flatnonzero(kept)[np.unique(codes, return_index=True)[1]].tolist()
-        self.spares = {names[row]: spares[row] for row in firsts} | self.spares
+        proteins[rows] = places
         return proteins
 
 
@@ -96,8 +99,8 @@ def lay_out(opened: Opened, options: ExperimentOptions) -> Layout:
         # Such as a sheet that repeats the significant rows.
         kept = {title if len(whole) > 1 else "": opened.tables[title] for title in whole}
         return lay_out(Opened(kept), options)
-    spares = tuple(names.spares.get(name, "") for name in names.places)
-    layout = Layout(list(sheets.values()), tuple(names.places), spares, opened.listed)
+    distinct = tuple(names.names.to_pylist())
+    layout = Layout(list(sheets.values()), distinct, tuple(names.spares), opened.listed)
     limits.check_limit(len(layout.parts), MAX_COMPARISONS, "comparisons")
     return layout
 

@@ -59,8 +59,8 @@ def read_experiment(
 ) -> ExperimentTable:
     """From a file, pasted text or a list.
 
-    The last few tables stay parsed, by a digest of their bytes. So a second call that changes only
-    the cut-offs, the comparisons, the organism or the test reads nothing again.
+    The last few tables, of 40 MB in all, stay parsed by a digest of their bytes. So a second call
+    that changes only the cut-offs, the comparisons, the organism or the test reads nothing again.
     """
     if isinstance(source, Path):
         source = Upload(source.name, read_bytes(source))
