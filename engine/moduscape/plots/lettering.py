@@ -12,6 +12,20 @@ FONT = "Arial, Helvetica, sans-serif"
 FONT_SIZE = 7 * 96 / 72
 LINE_HEIGHT = 1.3 * FONT_SIZE
 
+_CHARACTERS_BY_WIDTH = {
+    0.23: "'ijl",
+    0.28: " \xa0!,./:;I[\\]ft|",
+    0.34: "()-`r{}",
+    0.5: '"*Jcksvxyz^',
+    0.56: "#$0123456789?L_abdeghnopquäöüéκ",
+    0.62: "+<=>FTZ~−≤≥αβγδ",
+    0.67: "&ABEKPSVXY",
+    0.73: "CDHNRUw",
+    0.78: "GOQ",
+    0.84: "Mm",
+}
+_WIDTHS = {c: width for width, characters in _CHARACTERS_BY_WIDTH.items() for c in characters}
+
 _GAP = 1.0
 # Above, below, right, left, then the corners.
 _SIDES = np.array([1j, -1j, 1, -1, 1 + 1j, -1 + 1j, 1 - 1j, -1 - 1j])
@@ -22,7 +36,7 @@ _MOST_COVERED = 0.06
 def text_size(markup: str) -> complex:
     """Width + height · i of Plotly markup in Arial, rather too large than too small."""
     lines = [html.unescape(re.sub("<[^>]*>", "", line)) for line in markup.split("<br>")]
-    width = max(sum(map(_ems, line)) for line in lines)
+    width = 1.04 * max(map(ems, lines))
     return complex(width * FONT_SIZE, len(lines) * LINE_HEIGHT)
 
 
@@ -77,9 +91,6 @@ def _shared_area(spots: Array, size: complex, others: Array, other_sizes: Array)
     return total
 
 
-def _ems(character: str) -> float:
-    if character in " \xa0.,:;'()-/fijlrtI":
-        return 0.31
-    if character in "mwMW…" or not character.isascii():
-        return 0.92
-    return 0.72 if character.isupper() else 0.56
+def ems(text: str) -> float:
+    """Its width in Arial or Helvetica. A character from another font counts as a wide one."""
+    return sum(_WIDTHS.get(character, 1.02) for character in text)

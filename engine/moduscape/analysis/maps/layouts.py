@@ -7,7 +7,7 @@ from scipy import sparse
 
 from moduscape.analysis.grouping.communities import modular_groups
 from moduscape.analysis.maps.geometry import reduce_stress, sunflower
-from moduscape.core.arrays import Array, Sparse, canonical, row_sizes
+from moduscape.core.arrays import Array, Matrix, Sparse, canonical, row_sizes
 
 _GAP = 0.25
 _MOST_DISCS = 2000
@@ -61,7 +61,7 @@ def readable_layout(adjacency: Sparse) -> Array:
     """Complex positions for up to a few hundred nodes, with room for a label at each."""
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-    positions = _stress_layout(adjacency)
+    positions = stress_layout(adjacency)
     if len(positions) <= _UNCROWDED_NODES:
         return positions
     # Each node moves to one of a few more evenly spread spots than there are nodes.
@@ -72,7 +72,7 @@ def readable_layout(adjacency: Sparse) -> Array:
     return spread
 
 
-def _stress_layout(adjacency: Sparse) -> Array:
+def stress_layout(adjacency: Matrix) -> Array:
     """Distances follow path lengths, the short ones most closely."""
     from scipy.sparse.csgraph import shortest_path
 
