@@ -23,14 +23,14 @@ def command(tmp_path, monkeypatch, capsys):
 
 
 def table(text):
-    return pd.read_csv(io.StringIO(text), sep="\t", dtype={"cluster": "Int64"})
+    return pd.read_csv(io.StringIO(text), sep="\t", dtype={"cluster": "Int64", "parent": "Int64"})
 
 
 def test_cluster_writes_what_python_gives_and_says_what_it_dropped(command):
     out, err = command("cluster edges.tsv --method hdhpa --set support=2 --seed 3")
     expected = moduscape.cluster("edges.tsv", "hdhpa", support=2, seed=3).to_frame()
     pd.testing.assert_frame_equal(table(out), expected)
-    assert out.endswith("MYC\t\t\n")
+    assert out.endswith("MYC\t\t\t\n")
     assert "Left out 1" in err
     assert "hdhpa found 2 clusters" in err
 

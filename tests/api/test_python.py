@@ -40,7 +40,7 @@ def test_a_saved_run_opens_with_its_evidence(tmp_path):
     result.save(tmp_path / "run.moduscape")
     opened = moduscape.open_run(tmp_path / "run.moduscape")
     assert opened.to_frame().equals(result.to_frame())
-    assert list(opened.to_frame()) == ["node", "cluster", "q", "stability"]
+    assert list(opened.to_frame()) == ["node", "cluster", "q", "stability", "parent"]
     assert opened.findings.significance.basis == "reruns"
 
 

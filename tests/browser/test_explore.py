@@ -39,6 +39,7 @@ def test_searching_and_clicking_move_every_part(page, dashboard):
     settle(page)
     click_point(page, "overview", 2)
     expect(page.get_by_text("Cluster 3", exact=True)).to_be_visible()
+    page.get_by_text("Flat list").click()
     settle(page)
     table = control(page, "clusters")
     table.scroll_into_view_if_needed()
@@ -46,6 +47,25 @@ def test_searching_and_clicking_move_every_part(page, dashboard):
     expect(page.get_by_text("Cluster 2", exact=True)).to_be_visible()
     page.reload()
     expect(page.get_by_text("Cluster 2", exact=True)).to_be_visible()
+
+
+def test_a_family_opens_closes_and_follows_the_chosen_cluster(page, dashboard):
+    def click(row, x):
+        settle(page)
+        control(page, "clusters").click(position={"x": x, "y": 52 + 35 * row})
+
+    page.goto(f"{dashboard}/explore")
+    control(page, "clusters").scroll_into_view_if_needed()
+    click(0, 55)
+    expect(page).to_have_url(re.compile("opened="))
+    click(1, 250)
+    expect(page.get_by_text("Inside:")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("Inside:")).to_be_visible()
+    control(page, "clusters").scroll_into_view_if_needed()
+    click(0, 55)
+    expect(page.get_by_text("Cluster 1", exact=True)).to_be_visible()
+    expect(page).not_to_have_url(re.compile("opened="))
 
 
 def test_an_upload_with_odd_names_a_lasso_and_values(page, dashboard):

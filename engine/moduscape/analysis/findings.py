@@ -61,6 +61,20 @@ class Findings:
         return self.significance.significant if self.significance and self.greys_by_q else everyone
 
     @computed_once
+    def shown_under(self) -> Array:
+        """As the parents, but one that could be chance never hides a significant cluster."""
+        [sure] = np.nonzero(self.significant)
+        under = self.clustering.parents.copy()
+        under[sure] = np.append(sure, -1)[Clustering(self.clustering.membership[sure]).parents]
+        return under
+
+    @computed_once
+    def top_level(self) -> Array:
+        """Which clusters a headline counts: the significant ones that lie inside no other such."""
+        is_counted: Array = self.significant & (self.shown_under < 0)
+        return is_counted
+
+    @computed_once
     def enrichment(self) -> Enrichment | None:
         if words := self.stored_words:
             return words.enrichment.restored() if words.enrichment else None
@@ -123,6 +137,7 @@ class Findings:
             counts = membership @ known.astype(float)
             totals = membership @ np.where(known, values, 0)
             table[value_column(name)] = totals / np.where(counts > 0, counts, np.nan)
+        table["parent"] = self._parent_numbers
         return table
 
     @computed_once
@@ -141,6 +156,7 @@ class Findings:
             table["stability"] = pd.Series(self.stability.share[clusters])
         for name, values in self.dataset.values.items():
             table[value_column(name)] = values[nodes]
+        table["parent"] = self._parent_numbers.take(clusters).reset_index(drop=True)
         return table
 
     @computed_once
@@ -180,6 +196,13 @@ class Findings:
         significant = self.significance.significant if self.significance else None
         membership = self.clustering.membership
         return score_table(membership, self.reference, significant) if self.reference else None
+
+    @property
+    def _parent_numbers(self) -> pd.Series:
+        import pandas as pd
+
+        parents = self.clustering.parents
+        return pd.Series(parents + 1, dtype="Int64").where(parents >= 0)
 
     def _is_expected(self, cluster: int) -> Array:
         """Which members have an enriched term that most of the cluster has.

@@ -53,7 +53,7 @@ class Result:
         return self.findings.membership_table.copy()
 
     def clusters(self) -> pd.DataFrame:
-        """A row for each cluster: its name, size, density, q and matching known complex."""
+        """A row for each cluster: its name, size, density, q, known complex and parent."""
         return self.findings.cluster_table.copy()
 
     def scores(self) -> dict[str, float]:
@@ -128,7 +128,7 @@ class Result:
 
     def __repr__(self) -> str:
         run = self.run
-        what = f"{run.clustering.count:,} clusters of {run.dataset.name} by {run.request.method}"
+        what = f"{run.clustering.in_words} of {run.dataset.name} by {run.request.method}"
         return f"<{'. '.join(filter(None, (what, self.naming_note())))}>"
 
 

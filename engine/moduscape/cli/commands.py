@@ -84,9 +84,13 @@ def cluster(options: Namespace, reporter: Reporter) -> None:
 
     clustering, significance = result.run.clustering, result.findings.significance
     _say_how_it_was_read(dataset, reporter)
-    passed = f", {significance.significant.sum():,} with q ≤ 0.05" if significance else ""
+    passed = ""
+    if significance:
+        passed = f", {significance.significant.sum():,} with q ≤ 0.05"
+        if result.findings.greys_by_q and (clustering.parents >= 0).any():
+            passed += f" ({result.findings.top_level.sum():,} of those top-level)"
     reporter.say(
-        f"{request.method} found {counted(clustering.count, 'cluster')}{passed}, holding "
+        f"{request.method} found {clustering.in_words}{passed}, holding "
         f"{clustering.coverage:.0%} of the nodes, "
         f"in {result.run.seconds:.2f} s on {clustering.device}."
     )

@@ -9,6 +9,7 @@ from scipy import sparse
 from moduscape.core.arrays import Array, Sparse, binary, columns_in_row, row_of_entries, row_sizes
 from moduscape.core.codec import storable
 from moduscape.core.details import Detail
+from moduscape.core.words import counted
 
 
 @storable
@@ -51,6 +52,15 @@ class Clustering:
         parents = np.full(self.count, -1)
         parents[inner[best]] = outer[best]
         return parents
+
+    @property
+    def in_words(self) -> str:
+        """Such as "9 top-level clusters and 4 nested ones"."""
+        nested = int(np.sum(self.parents >= 0))
+        if not nested:
+            return counted(self.count, "cluster")
+        top_level = counted(self.count - nested, "top-level cluster")
+        return f"{top_level} and {counted(nested, 'nested one')}"
 
     @property
     def coverage(self) -> float:

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from moduscape.analysis.findings import Findings
-from moduscape.plots.overview import overview
+from moduscape.plots.overview import disc_colours, leading_discs, overview
 from moduscape.plots.style import ink_on, plain
 
 _MM_A_KEY_ENTRY = 8
@@ -17,33 +17,25 @@ def keyed_overview(findings: Findings, by_value: str | None, width_mm: float) ->
     discs = findings.discs
     span = 2 * np.max(abs(discs.centres) + discs.radii)
     room = _NUMBER_MM / min(width_mm, _WIDEST_DRAWING_MM) * span
-    # A number goes on its disc or, where that is too small, just above it.
+    # A number goes on its disc or, where that is too small or holds others, just above it.
     digits = np.floor(np.log10(np.arange(len(discs.radii)) + 1)) + 1
-    inside = discs.radii > (0.15 + 0.2 * digits) * room
+    inside = (discs.radii > (0.15 + 0.2 * digits) * room) & (discs.handles == discs.centres)
     spots = discs.centres + 1j * np.where(inside, 0, discs.radii + 0.4 * room)
     numbered: list[int] = []
-    for cluster in findings.ranking[findings.ranking < len(spots)].tolist():
+    for cluster in leading_discs(findings).tolist():
         is_clear = np.all(abs(spots[numbered] - spots[cluster]) > room)
         if is_clear and len(numbered) < 2 * round(width_mm / _MM_A_KEY_ENTRY / 2):
             numbered.append(cluster)
 
     figure = overview(findings, by_value=by_value).update_traces(showlegend=False)
     figure.layout.update(annotations=(), showlegend=True, overwrite=True)
+    colours = disc_colours(findings, by_value)
     for cluster in sorted(numbered):
         number, spot = f"<b>{cluster + 1}</b>", spots[cluster]
-        ink = ink_on(_fill_at(figure, discs.centres[cluster])) if inside[cluster] else None
+        ink = ink_on(colours[cluster]) if inside[cluster] else None
         figure.add_scatter(
             x=[spot.real], y=[spot.imag], mode="text", text=[number], showlegend=True,
             textfont={"color": ink},
             name=f"{number} {plain(findings.names[cluster], _LONGEST_NAME)}",
         )  # fmt: skip
     return figure
-
-
-def _fill_at(figure: go.Figure, centre: complex) -> str:
-    """The colour of the disc around this centre, which has the nearest outline."""
-
-    def distance(outlines: go.Scatter) -> float:
-        return float(np.nanmin(abs(outlines.x + 1j * outlines.y - centre)))
-
-    return str(min(figure.select_traces({"fill": "toself"}), key=distance).fillcolor)

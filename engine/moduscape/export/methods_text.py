@@ -150,7 +150,7 @@ def clustering_sentences(run: Run) -> Iterator[str]:
     yield from method_caveats(run)
     overlap = clustering.membership.nnz > (clustering.labels >= 0).sum()
     yield (
-        f"This gave {counted(clustering.count, 'cluster')}"
+        f"This gave {clustering.in_words}"
         f"{', some of them overlapping,' if overlap else ''} "
         f"holding {clustering.coverage:.0%} of the nodes."
     )

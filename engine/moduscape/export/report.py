@@ -55,9 +55,11 @@ def report_bytes(run: Run, findings: Findings) -> bytes:
 
 
 def _headline(findings: Findings) -> list[tuple[str, str]]:
-    dataset, counted = findings.dataset, np.flatnonzero(findings.significant)
+    dataset, counted = findings.dataset, np.flatnonzero(findings.top_level)
     covered = len(np.unique(findings.clustering.membership[counted].indices))
     title = f"clusters with q ≤ {MAX_Q}" if findings.greys_by_q else "clusters"
+    if nested := findings.significant.sum() - len(counted):
+        title = f"top-level {title}, and {nested:,} nested in them"
     tiles = [
         (f"{len(counted):,}", title),
         (f"{covered / dataset.size:.0%}", f"of {dataset.size:,} nodes are in them"),

@@ -27,7 +27,8 @@ TERMS_GUIDE = (
 )
 _GUIDE = {
     "Clusters": "A row for each cluster, largest first. density: the share of its pairs that are "
-    "linked. q: how often chance gives a cluster this good. A value is its members' mean.",
+    "linked. q: how often chance gives a cluster this good. A value is its members' mean. "
+    "parent: the smallest larger cluster that holds all its members.",
     "Members": "A row for each membership, so a node in two clusters has two. "
     "A node in none has a row with no cluster.",
     "Enrichment": TERMS_GUIDE,

@@ -40,7 +40,7 @@ def name_labels(
     labels = []
     for disc, fill in enumerate(fills):
         text = rewrapped(texts[disc], 1.5 * reaches[disc])
-        if abs(text_size(text)) <= 2.15 * reaches[disc]:
+        if fill and abs(text_size(text)) <= 2.15 * reaches[disc]:
             ink = ink_on(fill)
             text = f'<span style="color:{ink}">{text}</span>' if ink else text
             labels.append(_annotation(text, places[disc], 0))

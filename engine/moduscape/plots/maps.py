@@ -149,7 +149,7 @@ def _has_legend(findings: Findings) -> bool:
 def _labels(
     findings: Findings, node_map: NodeMap, chosen: int | None, view: Array
 ) -> list[dict[str, Any]]:
-    leading = coloured_clusters(findings.significant).tolist()
+    leading = [c for c in coloured_clusters(findings.significant).tolist() if findings.top_level[c]]
     clusters = list(dict.fromkeys(leading if chosen is None else [chosen, *leading]))
     middles = [np.median(node_map.positions[findings.clustering.members(c)], 0) for c in clusters]
     names = [findings.names[cluster] for cluster in clusters]

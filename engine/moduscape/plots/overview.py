@@ -1,5 +1,9 @@
-"""All clusters at a glance: discs whose area shows their size, with linked ones side by side."""
+"""All clusters at a glance: discs whose area shows their size, with linked ones side by side.
 
+A cluster that lies inside another is drawn within its disc.
+"""
+
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -27,6 +31,8 @@ from moduscape.plots.style import (
 _MOST_LINKS = 150
 _MOST_SPOKES = 10
 _SHADES = 11
+# Lightens the disc beneath, on light and dark pages alike.
+_VEIL, _FACE = "rgba(255, 255, 255, 0.42)", 0.86
 
 
 def overview(
@@ -42,15 +48,10 @@ def overview(
     count = len(discs.radii)
     layout: dict[str, Any] = {"dragmode": "pan"}
     centres = {"size": 10, "opacity": 0}
+    colours = disc_colours(findings, by_value)
     if by_value:
-        means = findings.cluster_table[value_column(by_value)].to_numpy()[:count]
-        layout["coloraxis"] = value_scale(means, f"Mean {by_value}")
-        colours = _value_colours(means, layout["coloraxis"])
+        means, layout["coloraxis"] = _means_and_scale(findings, by_value)
         centres |= {"color": means, "coloraxis": "coloraxis"}  # type: ignore[dict-item]
-    else:
-        colours = np.where(findings.significant[:count], GREY, FAINT).astype(object)
-        for cluster in coloured_clusters(findings.significant[:count]):
-            colours[cluster] = cluster_colour(cluster)
     # Lines lie under the discs, where they cross no name.
     traces = [strokes(discs.centres[_strongest_links(discs)], line={"color": GREY, "width": 0.7})]
     if chosen is not None and chosen >= count:
@@ -61,17 +62,18 @@ def overview(
         spokes = np.column_stack([linked, np.full(len(linked), discs.centres[chosen])])
         traces.append(strokes(spokes, line={"color": cluster_colour(chosen), "width": 1}))
         colours[chosen] = colours[chosen] if by_value else cluster_colour(chosen)
-    for colour in dict.fromkeys(colours):
-        outlines = _outlines(discs, np.flatnonzero(colours == colour))
-        traces.append(_filled(_strung(outlines) if quick else outlines, colour, 0))
+    for outlines, colour in _layers(discs, colours):
+        traces.append(_filled(_strung(outlines) if quick else outlines, colour))
     if chosen is not None:
-        traces.append(_filled(_outlines(discs, np.array([chosen])), colours[chosen], 3))
+        traces.append(
+            strokes(_outlines(discs, np.array([chosen])), line={"width": 3, "color": INK})
+        )
     sizes = findings.clustering.sizes
     hovers = all_plain(f"{findings.names[c]} · {sizes[c]} members" for c in range(count))
     traces.append(
         go.Scatter(
-            x=discs.centres.real.astype(np.float32),
-            y=discs.centres.imag.astype(np.float32),
+            x=discs.handles.real.astype(np.float32),
+            y=discs.handles.imag.astype(np.float32),
             mode="markers",
             marker=centres,
             customdata=np.arange(count, dtype=np.int32),
@@ -91,9 +93,34 @@ def overview(
     return plane(traces, height, view, annotations=labels, hoverdistance=60, **layout)
 
 
-def _outlines(discs: Discs, clusters: Array) -> Array:
-    corners = 11 if len(clusters) > MOST_COLOURED else 48
-    circle = np.exp(2j * np.pi * np.linspace(0, 1, corners))
+def disc_colours(findings: Findings, by_value: str | None) -> Array:
+    if by_value:
+        return _value_colours(*_means_and_scale(findings, by_value))
+    significant = findings.significant[: len(findings.discs.radii)]
+    colours = np.where(significant, GREY, FAINT).astype(object)
+    for cluster in coloured_clusters(significant):
+        colours[cluster] = cluster_colour(cluster)
+    return colours
+
+
+def _means_and_scale(findings: Findings, by_value: str) -> tuple[Array, dict[str, Any]]:
+    means = findings.cluster_table[value_column(by_value)].to_numpy()[: len(findings.discs.radii)]
+    return means, value_scale(means, f"Mean {by_value}")
+
+
+def _layers(discs: Discs, colours: Array) -> Iterator[tuple[Array, str]]:
+    """Outlines with their fill, the lowest first. A nested disc lies on a pale one, as its rim."""
+    for depth in np.unique(discs.depths):
+        [level] = np.nonzero(discs.depths == depth)
+        if depth:
+            yield _outlines(discs, level), _VEIL
+        for colour in dict.fromkeys(colours[level]):
+            yield _outlines(discs, level[colours[level] == colour], _FACE if depth else 1), colour
+
+
+def _outlines(discs: Discs, clusters: Array, scale: float = 1) -> Array:
+    corners = 17 if len(clusters) > MOST_COLOURED else 48
+    circle = scale * np.exp(2j * np.pi * np.linspace(0, 1, corners))
     outlines: Array = discs.centres[clusters, None] + discs.radii[clusters, None] * circle
     return outlines
 
@@ -103,9 +130,8 @@ def _strung(outlines: Array) -> Array:
     return np.append(outlines, outlines[::-1, 0])[None]
 
 
-def _filled(outlines: Array, colour: str, width: float) -> go.Scatter:
-    line = {"width": width, "color": INK, "simplify": False}
-    return strokes(outlines, fill="toself", fillcolor=colour, line=line)
+def _filled(outlines: Array, colour: str) -> go.Scatter:
+    return strokes(outlines, fill="toself", fillcolor=colour, line={"width": 0, "simplify": False})
 
 
 def _strongest_links(discs: Discs) -> Array:
@@ -124,13 +150,22 @@ def _value_colours(means: Array, axis: dict[str, Any]) -> Array:
     return colours
 
 
+def leading_discs(findings: Findings) -> Array:
+    """Those to name first: in the order of the ranking, and at the top level of their family."""
+    ranking = findings.ranking[findings.ranking < len(findings.discs.radii)]
+    leading: Array = ranking[findings.shown_under[ranking] < 0]
+    return leading
+
+
 def _labels(
     findings: Findings, chosen: int | None, colours: Array, view: Array
 ) -> list[dict[str, Any]]:
     """The chosen cluster's name, then the leading ones' wherever there is room."""
     discs = findings.discs
-    leading = findings.ranking[findings.ranking < len(discs.radii)][:MOST_COLOURED].tolist()
+    leading = leading_discs(findings)[:MOST_COLOURED].tolist()
     clusters = list(dict.fromkeys(leading if chosen is None else [chosen, *leading]))
     names = [findings.names[cluster] for cluster in clusters]
     places, radii = discs.centres[clusters], discs.radii[clusters]
-    return name_labels(names, places, radii, view, colours[clusters].tolist())
+    # A name on a parent would hide its children.
+    fills = np.where(discs.handles == discs.centres, colours, "")[clusters].tolist()
+    return name_labels(names, places, radii, view, fills)

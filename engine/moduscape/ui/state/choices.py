@@ -82,6 +82,9 @@ class View:
     hits_of: str | None = None
 
     cluster: PositiveInt | None = None
+    # Families that are open in the table, besides those above the chosen cluster.
+    opened: tuple[PositiveInt, ...] = ()
+    listing: Literal["families", "all"] = "families"
     node: str | None = None
     region: tuple[NonNegativeInt, ...] = ()
     search: str = ""

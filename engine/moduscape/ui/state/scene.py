@@ -1,10 +1,12 @@
 """What a tab's choices come to. A page draws one scene, so its controls and results agree."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from moduscape.analysis.experiment.stored import StoredExperiment
+from moduscape.analysis.families import ancestors
 from moduscape.analysis.findings import Findings
 from moduscape.analysis.knowledge import Knowledge
 from moduscape.core.dataset import Dataset
@@ -111,7 +113,21 @@ class Result(Scene):
             return min(values, key=lambda name: bool(hits and name in hits.values))
         return self.view.by_value if self.view.by_value in values else None
 
-    def select(self, selection: Selection) -> None:
+    @cached_property
+    def opened(self) -> frozenset[int]:
+        """The families that are open in the table, which always shows the chosen cluster."""
+        chosen = self.focus.cluster
+        above = () if chosen is None else ancestors(self.findings.shown_under, chosen)
+        return frozenset([*above, *(number - 1 for number in self.view.opened)])
+
+    def toggle(self, family: int) -> None:
+        """Open or close it. Closing it over the chosen cluster chooses it instead."""
+        chosen = self.focus.cluster
+        hides = chosen is not None and family in ancestors(self.findings.shown_under, chosen)
+        selection = Selection(family) if hides else self.selection
+        self.select(selection, self.opened ^ {family})
+
+    def select(self, selection: Selection, opened: Iterable[int] | None = None) -> None:
         """Unless the clusters have changed since they were drawn."""
         cluster, node = selection.cluster, selection.node
         if changes.work_of(self.tab.choices) == changes.work_of(self.choices):
@@ -121,3 +137,5 @@ class Result(Scene):
                 None if node is None else self.dataset.nodes[node],
                 selection.region,
             )
+            if opened is not None:
+                self.tab.view(opened=tuple(sorted(family + 1 for family in opened)))

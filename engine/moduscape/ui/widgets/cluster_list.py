@@ -1,5 +1,6 @@
 """Clusters by name: in tables, and in a list to choose from."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from moduscape.analysis.families import Row, tree_rows
 from moduscape.analysis.findings import Findings, value_column
 from moduscape.core.arrays import Array
 from moduscape.core.words import counted
@@ -14,7 +16,7 @@ from moduscape.plots.style import GREY, cluster_colour, coloured_clusters
 from moduscape.ui.pages.cluster.headline import Q_HELP
 from moduscape.ui.state.scene import Result
 from moduscape.ui.state.selection import NOTHING, Selection
-from moduscape.ui.widgets.controls import attempt, button, control, mounted
+from moduscape.ui.widgets.controls import attempt, button, control, mounted, segments
 from moduscape.ui.widgets.displays import table_height, value_columns
 from moduscape.ui.widgets.frame import page_file
 
@@ -22,6 +24,8 @@ _LEADING = 13
 # More would be megabytes at every click. The search finds the others.
 _MOST_LISTED = 5000
 _ROWS_ABOVE = 3
+_LISTINGS = {"families": "Families", "all": "Flat list"}
+_INDENT = "\N{EM SPACE}"
 # Streamlit cannot scroll a table, which appears some time after this script.
 _SCROLL = """async (key, share) => {
   for (let tries = 200; share && tries--; await new Promise((wake) => setTimeout(wake, 50))) {
@@ -65,7 +69,8 @@ def choose_cluster(result: Result) -> int:
 
 def show_leading_clusters(findings: Findings) -> None:
     with st.card("The largest clusters", caption="Explore has them all, with their members."):
-        table = _with_discs(findings, findings.ranking[:_LEADING], None)
+        top_level = findings.ranking[findings.shown_under[findings.ranking] < 0]
+        table = _with_discs(findings, top_level[:_LEADING], None)
         shown = [column for column in ("disc", "name", "size", "density") if column in table]
         st.dataframe(table[shown], hide_index=True, column_config=_columns(), height="content")
         st.page_link(page_file("explore"), label="Explore them", icon=":material/arrow_forward:")
@@ -82,21 +87,39 @@ def show_cluster_table(result: Result) -> None:
             touched = f"{counted(len(focus.region), 'node')} in {counted(len(clusters), 'cluster')}"
             st.markdown(f"The lasso holds {touched}.", width="stretch")
             button("Show all", result.select, NOTHING, size="small")
+    tree = None
+    if not focus.region and (findings.shown_under >= 0).any() and _wants_families(result):
+        tree = {
+            row.cluster: row for row in tree_rows(findings.shown_under, clusters, result.opened)
+        }
+        clusters = np.array(list(tree))
     count, clusters = len(clusters), _listed(clusters, focus.cluster)
 
     mount = mounted("clusters", focus.cluster, clusters.tobytes())
 
     def pick() -> None:
         picked = st.session_state[mount.key]["selection"]
-        for row in [*picked["rows"], *(row for row, _ in picked["cells"])]:
+        if not mount.is_current:
+            return
+        for row, column in [*((row, "") for row in picked["rows"]), *picked["cells"]]:
+            cluster = int(clusters[row])
+            if tree and column == "family" and tree[cluster].inside:
+                attempt(result.toggle, cluster)
             # The table also reports the row that we marked.
-            if mount.is_current and (cluster := int(clusters[row])) != focus.cluster:
+            elif cluster != focus.cluster:
                 mount.value = cluster
-                attempt(result.select, replace(focus, cluster=cluster, node=None))
+                # What is open stays so, or the rows would move under the pointer.
+                chosen = replace(focus, cluster=cluster, node=None)
+                attempt(result.select, chosen, result.opened if tree else None)
 
     table = _with_discs(findings, clusters, focus.cluster)
     first = ["disc", "name", "size", *([value_column(by_value)] if by_value else [])]
-    last = [column for column in ("q", "cluster") if column in table]
+    if tree:
+        table = _as_tree(table, [tree[cluster] for cluster in clusters.tolist()], result.opened)
+        first.insert(0, "family")
+    if table["parent"].isna().all():
+        table = table.drop(columns="parent")
+    last = [column for column in ("q", "cluster", "parent") if column in table]
     rows = np.flatnonzero(clusters == focus.cluster).tolist()
     if st.session_state.get(mount.key, {}).get("selection", {}).get("rows") != rows:
         st.session_state[mount.key] = {"selection": {"rows": rows, "cells": []}}
@@ -121,6 +144,22 @@ def show_cluster_table(result: Result) -> None:
         st.caption(f"The first {_MOST_LISTED:,} of {count:,} clusters. Export has them all.")
 
 
+def _wants_families(result: Result) -> bool:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_tree = segments(result, "Listing", "listing", _LISTINGS) == "families"
+        hint = "Click + for the clusters inside one." if is_tree else "Click a heading to sort."
+        st.caption(hint, width="stretch")
+    return bool(is_tree)
+
+
+def _as_tree(table: pd.DataFrame, rows: list[Row], opened: Collection[int]) -> pd.DataFrame:
+    def arrow(row: Row) -> str:
+        return f"{'−' if row.cluster in opened else '+'} {row.inside:,}" if row.inside else ""
+
+    indents = [_INDENT * row.depth + "└ " if row.depth else "" for row in rows]
+    return table.assign(family=list(map(arrow, rows)), name=indents + table["name"])
+
+
 def _listed(clusters: Array, chosen: int | None) -> Array:
     listed: Array = clusters[(np.arange(len(clusters)) < _MOST_LISTED) | (clusters == chosen)]
     return listed
@@ -142,6 +181,7 @@ def _columns() -> dict[str, Any]:
     config = st.column_config
     return {
         "disc": config.ImageColumn("", width=34, pinned=True, help="Hollow: could be chance."),
+        "family": config.TextColumn("", width=52, pinned=True, help="The clusters inside it."),
         "name": config.TextColumn("Name", width=270),
         "size": config.NumberColumn("Size"),
         "density": config.NumberColumn("Density", format="%.2f", help="Its share of linked pairs."),
@@ -150,4 +190,7 @@ def _columns() -> dict[str, Any]:
         "known_complex": config.TextColumn("Known complex", help="The closest one that matches."),
         "overlap": config.NumberColumn("Overlap", format="%.2f", help="1 is a perfect match."),
         "cluster": config.NumberColumn("No."),
+        "parent": config.NumberColumn(
+            "Inside no.", help="The smallest that holds all its members."
+        ),
     }

@@ -20,22 +20,22 @@ Q_HELP = "How often chance gives a cluster this good. The Cluster page says what
 
 
 def show_headline(run: Run, findings: Findings) -> None:
-    counted = np.flatnonzero(findings.significant)
+    counted, sure = np.flatnonzero(findings.top_level), int(findings.significant.sum())
     membership, sizes = run.clustering.membership[counted], run.clustering.sizes[counted]
     covered, others = (
         np.count_nonzero(np.bincount(membership.indices)),
-        run.clustering.count - len(counted),
+        run.clustering.count - sure,
     )
     plain = {"delta_color": "off", "delta_arrow": "off", "border": True}
     remark = f"by {run.request.method}"
     if findings.greys_by_q and run.clustering.count:
         remark = f"{others:,} more miss q ≤ {MAX_Q}" if others else f"all reach q ≤ {MAX_Q}"
+    title = "Significant clusters" if others else "Clusters"
+    if nested := sure - len(counted):
+        missed = f"; {others:,} miss q ≤ {MAX_Q}" if others else " in them"
+        title, remark = "Top-level clusters", f"{nested:,} more nested{missed}"
     rows = [
-        (
-            "Significant clusters" if others else "Clusters",
-            f"{len(counted):,}",
-            remark,
-        ),
+        (title, f"{len(counted):,}", remark),
         (
             "Nodes in them",
             f"{covered / run.dataset.size:.0%}",

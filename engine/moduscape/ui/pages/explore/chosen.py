@@ -67,6 +67,7 @@ def _show_cluster(result: Result, focus: Selection, cluster: int, by_value: str 
                 f"(overlap {row['overlap']:.2f}), with {counted(len(new), 'new member')}{listed}",
                 help=f"From {literal(findings.reference.title)}. {_NEW}",
             )
+        _show_family(result, cluster)
         if focus.node is not None:
             _introduce(findings, focus.node)
             st.caption(literal(why_placed(findings, focus.node, cluster)))
@@ -98,6 +99,12 @@ def _show_cluster(result: Result, focus: Selection, cluster: int, by_value: str 
             long_table(edges, 320, column_config=titles | {"sources": "Sources"})
     if focus.node is not None and findings.dataset.adjacency is not None:
         _show_partners(result, focus.node)
+
+
+def _show_family(result: Result, cluster: int) -> None:
+    parents, sizes = result.findings.clustering.parents, result.findings.clustering.sizes
+    if (parent := int(parents[cluster])) >= 0:
+        _cluster_buttons(result, "Inside", {parent: f"{sizes[parent]} members"}, Selection())
 
 
 def _badges(findings: Findings, cluster: int) -> str:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from moduscape.core.words import counted
 from moduscape.plots.overview import overview
 from moduscape.ui.state.scene import Result
 from moduscape.ui.state.selection import Selection
@@ -111,7 +110,7 @@ def show_overview(result: Result) -> None:
             )
             drawn, count = len(findings.discs.radii), findings.clustering.count
             scope = (
-                f"The {drawn:,} largest clusters" if drawn < count else counted(count, "cluster")
+                f"The {drawn:,} largest clusters" if drawn < count else findings.clustering.in_words
             )
             faint = " The palest could be chance." if not findings.significant.all() else ""
             st.caption(f"{scope}, with linked ones side by side.{faint} Click one.")
