@@ -39,7 +39,8 @@ def pack_tightly(sizes: Array, width: float) -> Array:
             return costs
         across = _span(x, sizes[box].real, centres[placed].real, sizes[placed].real)
         down = _span(y, sizes[box].imag, centres[placed].imag, sizes[placed].imag)
-        costs = 0.5 * costs + np.sqrt(across * down) + 0.15 * (across + down)
+        costs /= 2
+        costs += np.sqrt(across * down) + 0.15 * (across + down)
         bearings = np.arctan2(y, x)
         for other in placed[1:]:
             shadow = np.arctan2(0.33 * abs(sizes[other]), abs(centres[other]))

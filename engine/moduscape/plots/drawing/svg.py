@@ -6,6 +6,7 @@ Ink is `currentColor` and tints are translucent, so a page can show it on any ba
 
 import math
 from collections import Counter
+from typing import Any
 
 import numpy as np
 
@@ -75,7 +76,7 @@ def _rim(part: Part | Seat, towards: complex) -> complex:
 
 
 def _link(link: Link, layout: Layout, paint: Paint, crowding: Counter[str]) -> str:
-    look: dict[str, str | float]
+    look: dict[str, Any]
     if link.kind == "bait":
         is_module = isinstance(layout.by_id[link.second], Shape)
         width, opacity = (1.0, 0.7) if is_module else (0.5, 0.5)
