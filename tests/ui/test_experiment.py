@@ -14,7 +14,7 @@ from moduscape.data.recipes import Recipe
 from moduscape.export.experiment.formats import experiment_bytes
 from moduscape.ui.state import changes
 from moduscape.ui.state.choices import OWN_NETWORK
-from moduscape.ui.state.experiments import bring_table
+from moduscape.ui.state.experiments import bring_table, terms_of
 from moduscape.ui.state.opening import open_run_file
 from tests.ui.driving import EXAMPLES, click, findings_of, kept, scene_of, settle, widget
 
@@ -98,8 +98,21 @@ def test_a_module_shows_states_by_shape_and_ratios_around_no_change(tab, visit):
     assert figure(app, "volcano")["data"][-1]["hovertext"] == list(measured)
 
 
+def test_a_modules_terms_are_pythons_and_a_folded_one_has_some_too(tab):
+    findings, terms = findings_of(bring(tab)), moduscape.hits(TIME_COURSE).terms()
+    for cluster in findings.found[:2]:
+        shown, expected = (
+            terms_of(tab, findings, cluster).table,
+            terms[terms["cluster"] == cluster + 1],
+        )
+        assert len(shown) and shown.to_csv(index=False) == expected.to_csv(index=False)
+    folded = min(set(findings.folded["cluster"]) - set(findings.table["cluster"]))
+    assert len(terms_of(tab, findings, folded - 1).of_cluster(folded))
+
+
 def test_a_cut_off_changes_the_result_and_a_bad_one_changes_nothing(tab, visit):
-    app = (bring(tab, "baits.tsv"), visit("experiment"))[1]
+    bring(tab, "baits.tsv")
+    app = visit("experiment")
     before = app.title[0].value
     for text, words in (("strict", "is no cut-off"), ("Nonsense < 1", "Nonsense")):
         [message] = errors(enter(app, "guess-cutoffs", text))

@@ -10,6 +10,7 @@ from moduscape.analysis.experiment.findings import ExperimentFindings
 from moduscape.analysis.experiment.readings import RATIO, P
 from moduscape.analysis.findings import value_column
 from moduscape.core.arrays import Array
+from moduscape.data.parsing.titles import Idea, read_title
 from moduscape.plots.enrichment import named_ticks
 from moduscape.plots.network import drawing
 from moduscape.plots.style import (
@@ -39,6 +40,11 @@ def title_of(findings: ExperimentFindings, name: str) -> str:
     if name == RATIO:
         return findings.experiment.stand_in or "log₂ ratio"
     return name.removeprefix(value_column(""))
+
+
+def is_probability(findings: ExperimentFindings, name: str) -> bool:
+    """Such as a p-value or an FDR, where less is more."""
+    return read_title(title_of(findings, name)).has(Idea.P | Idea.ADJUSTED, but=Idea.LOG)
 
 
 def module_network(findings: ExperimentFindings, members: pd.DataFrame) -> go.Figure:
@@ -153,7 +159,7 @@ def _heat_scale(findings: ExperimentFindings, values: Array, name: str) -> dict[
         scale = diverging_scale(np.abs(values[np.isfinite(values)]).max(initial=0) or 1)
         return {"colorscale": scale["colorscale"], "zmin": scale["cmin"], "zmax": scale["cmax"]}
     colours = ("#CFE8E6", ACCENT) if name else (ACCENT, ACCENT)
-    return {"colorscale": colours, "reversescale": name == P}
+    return {"colorscale": colours, "reversescale": is_probability(findings, name)}
 
 
 def _thinned(places: Array, nodes: Array) -> Array:

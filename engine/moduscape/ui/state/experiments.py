@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from scipy import sparse
+
 from moduscape.analysis.experiment.findings import ExperimentFindings
 from moduscape.analysis.experiment.readings import Readings
 from moduscape.analysis.findings import Findings
 from moduscape.analysis.knowledge import Knowledge
+from moduscape.analysis.terms.enrichment import Enrichment
 from moduscape.api.experiments import network_for, require_whole_network
 from moduscape.core.context import Context, code_version, reporting_to
 from moduscape.core.dataset import Dataset
@@ -88,6 +91,20 @@ def tested(scene: Scene) -> Tested | None:
     key = key_of(experiment_key, modules_key, chosen.max_q)
     findings = partial(ExperimentFindings, experiment, modules, chosen.max_q or MAX_Q, names)
     return tab.computed("tested", key, lambda: Tested(run, findings(), key))
+
+
+def terms_of(tab: Tab, findings: ExperimentFindings, cluster: int) -> Enrichment | None:
+    """Of this module, and maybe of others. They outlast a changed cut-off."""
+    if findings.judged.stored_words and cluster in findings.found:
+        return findings.enrichment
+    key = findings.modules, findings.knowledge.background
+    knowledge = tab.computed("modules' knowledge", key, lambda: findings.knowledge)
+    rows = findings.modules.clustering.membership[[cluster]]
+    # Empty rows before it keep the module's number.
+    alone = sparse.vstack(
+        [sparse.csr_array((cluster, rows.shape[1]), dtype=rows.dtype), rows], "csr"
+    )
+    return tab.computed("module's terms", (key, cluster), lambda: knowledge.enrich(alone))
 
 
 def bring_table(tab: Tab, table: str | KeptFile | None, example: str | None = None) -> None:

@@ -11,8 +11,16 @@ from moduscape.analysis.experiment.findings import ExperimentFindings
 from moduscape.analysis.experiment.readings import P
 from moduscape.core.words import counted
 from moduscape.plots.enrichment import power_of_ten, term_bars
-from moduscape.plots.experiment import MOST_ROWS, member_heat, module_network, title_of, volcano
+from moduscape.plots.experiment import (
+    MOST_ROWS,
+    is_probability,
+    member_heat,
+    module_network,
+    title_of,
+    volcano,
+)
 from moduscape.plots.network import MOST_DRAWN_NODES
+from moduscape.ui.state.experiments import terms_of
 from moduscape.ui.state.scene import Scene
 from moduscape.ui.widgets.controls import control, view_control
 from moduscape.ui.widgets.displays import chart, long_table
@@ -50,7 +58,7 @@ def show_module(scene: Scene, findings: ExperimentFindings) -> None:
             _show_folded(findings, row)
             _show_members(findings, members)
         with left:
-            _show_terms(findings, cluster)
+            _show_terms(scene, findings, cluster)
     # A script runs when its text changes.
     is_asked = st.session_state.pop("scrolls_to_module", False)
     script = f"{_SCROLL} // {secrets.token_hex(4)}" if is_asked else ""
@@ -113,7 +121,8 @@ def _show_network(
 def _show_values(
     scene: Scene, findings: ExperimentFindings, members: pd.DataFrame, comparison: int
 ) -> None:
-    titles = {name: title_of(findings, name) for name in findings.readings.numbers} | {"": "Hits"}
+    names = sorted(findings.readings.numbers, key=lambda name: is_probability(findings, name))
+    titles = {name: title_of(findings, name) for name in names} | {"": "Hits"}
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Values", anchor=False, width="stretch")
         look = {"options": titles, "label_visibility": "collapsed", "width": 170}
@@ -131,9 +140,9 @@ def _show_volcano(
     chart(volcano(findings, members, comparison), "volcano", "The members in a volcano plot")
 
 
-def _show_terms(findings: ExperimentFindings, cluster: int) -> None:
+def _show_terms(scene: Scene, findings: ExperimentFindings, cluster: int) -> None:
     st.subheader("What it does", anchor=False)
-    if (enrichment := findings.enrichment) is None:
+    if (enrichment := terms_of(scene.tab, findings, cluster)) is None:
         st.caption("There are no annotations for this network. The Enrichment page adds some.")
         return
     if len(terms := enrichment.of_cluster(cluster + 1, folded=True)):
