@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import moduscape
-from tests.browser.actions import button, chart, enter, go_to, settle, upload
+from tests.browser.actions import button, chart, choose, enter, go_to, metric, settle, upload
 from tests.browser.test_export import save
 from tests.ui.driving import EXAMPLES
 
@@ -57,6 +57,15 @@ def test_a_dot_a_cut_off_and_the_downloads_agree_with_python(page, dashboard):
     first = expected.to_frame().query("direction == 'down'").iloc[0]
     expect(page.locator(".st-key-module")).to_contain_text(f"go down: {first['genes']}")
     expect(chart(page, "volcano")).to_be_in_viewport()
+
+    page.get_by_role("radio", name="One against another").click()
+    choose(page, "comparison", "24 h")
+    settle(page)
+    assert (shared := expected.versus("24 h", "8 h").query("relation == 'shared'")).size
+    expect(metric(page, "Shared")).to_have_text(str(len(shared)))
+    settle(page)
+    page.locator('[class*="st-key-rows-versus"] .dvn-scroller').click(position={"x": 250, "y": 50})
+    expect(page.locator(".st-key-module h2")).to_have_text(shared["name"].iloc[0])
 
     page.get_by_text("Change how it is read").click()
     enter(page, "guess-cutoffs", "p < 0.001")

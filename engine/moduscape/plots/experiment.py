@@ -56,6 +56,8 @@ def module_network(findings: ExperimentFindings, members: pd.DataFrame) -> go.Fi
     # An open shape is all outline.
     drawn.data[-1].marker.line.width = np.where(states == "unmeasured", 2, 1)
     drawn.update_traces(showlegend=False)
+    # A module is nearly a clique, and its edges would bury the shapes and names.
+    drawn.update_traces(opacity=np.clip(4 / len(members), 0.12, 0.6), selector={"mode": "lines"})
     unseen = "no hit, or not measured" if findings.experiment.measured is None else "not measured"
     words = {"measured": "measured, no hit", "unmeasured": unseen}
     ways = {colour: f", {way}" for way, colour in DIRECTION_COLOURS.items() if way}

@@ -24,7 +24,8 @@ _FEW_COLUMNS, _MOST_BESIDE_THE_LIST = 20, 32
 def show_overview(scene: Scene, found: Tested) -> None:
     findings = found.findings
     grid, table = grid_of(findings), findings.table
-    figure = finding_dots(grid)
+    # After a click, Plotly would fade every other dot.
+    figure = finding_dots(grid).update_traces(unselected={"marker": {"opacity": 1}})
 
     def pick_dot(place: list[int]) -> None:
         open_module(scene, place[0] + 1, findings.experiment.comparisons[place[1]])
@@ -52,7 +53,7 @@ def clickable_table(
     table: pd.DataFrame, name: str, key: Any, pick: Callable[[int], None], most: int, **look: Any
 ) -> None:
     """`key` differs for other rows, so that a late click cannot pick among them."""
-    mount = mounted(name, None, key)
+    mount = mounted(f"rows-{name}", None, key)
 
     def report() -> None:
         for row, _ in st.session_state[mount.key]["selection"]["cells"]:

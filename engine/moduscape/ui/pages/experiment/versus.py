@@ -52,7 +52,7 @@ def show_versus(scene: Scene, found: Tested) -> None:
         columns[side] = config.TextColumn(name, width=260)
         columns[f"{side}_q"] = config.NumberColumn("q", format="%.2g", width=70)
     look = {"column_config": columns, "alt": "The modules of both; click one to open it"}
-    clickable_table(shown, "versus-table", (found.key, first, second), pick, 560, **look)
+    clickable_table(shown, "versus", (found.key, first, second), pick, 560, **look)
     st.caption("A module that only one finds may just miss the largest q in the other.")
 
 
