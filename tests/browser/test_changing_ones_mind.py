@@ -70,7 +70,7 @@ def test_the_form_the_filters_and_the_network_move_together(page, dashboard):
     go_to(page, "Data")
     page.get_by_text("Filters", exact=True).click()
     enter(page, "read-max_degree", "30")
-    expected = moduscape.load("human-string", proteins=EXAMPLES / "hits.csv", max_degree=30)
+    expected = moduscape.load("human", proteins=EXAMPLES / "hits.csv", max_degree=30)
     expect(metric(page, "Edges")).to_have_text(str(expected.edge_count))
     enter(page, "hits-cutoffs", "log2 fold change >= 4")
     expect(metric(page, "Proteins")).not_to_have_text("80")

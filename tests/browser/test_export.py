@@ -59,7 +59,7 @@ def test_the_workbook_and_a_report_that_works_offline(dashboard, page, tmp_path)
     page.goto(f"{dashboard}/export")
     expect(page.get_by_text("Clusters were found with")).to_be_visible()
     workbook = save(page, "Excel workbook")
-    assert workbook.suggested_filename == "human-string-network-clusters.xlsx"
+    assert workbook.suggested_filename == "human-network-clusters.xlsx"
     sheets = openpyxl.load_workbook(io.BytesIO(workbook.path().read_bytes()), read_only=True)
     assert sheets["Clusters"].max_row > 100
 

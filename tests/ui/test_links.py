@@ -54,7 +54,7 @@ def test_a_link_opens_the_same_view_for_another_visitor(tab, new_tab):
     result.select(Selection(cluster=1, node=result.dataset.positions["PSMA1"]))
     tab.view(overview="map")
     assert tab.link() == {
-        "example": "human-string",
+        "example": "human",
         "method": "auto",
         "data.around": "PSMA1",
         "data.size": "80",

@@ -32,7 +32,7 @@ def test_the_page_and_python_agree(tab, method):
 def test_a_list_and_a_filter_give_the_page_pythons_network(tab):
     tab.try_data(Recipe(proteins=kept(tab, "hits.csv")))
     tab.try_data(replace(scene_of(tab).choices.data, options=ReadOptions(max_degree=30)))
-    expected = moduscape.load("human-string", proteins=EXAMPLES / "hits.csv", max_degree=30)
+    expected = moduscape.load("human", proteins=EXAMPLES / "hits.csv", max_degree=30)
     assert scene_of(tab).dataset.identity == expected.identity
 
 
