@@ -1,6 +1,6 @@
 """What a clustering means: names, tables and scores. Each is computed when first asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,6 +22,7 @@ from moduscape.analysis.words import Words
 from moduscape.core.arrays import Array, Sparse, binary, columns_in_row, row_of_entries, row_sizes
 from moduscape.core.clustering import Clustering
 from moduscape.core.dataset import Dataset
+from moduscape.core.edits import Edits
 from moduscape.core.evidence import Significance, Stability
 from moduscape.core.once import computed_once
 from moduscape.data.proteins.coverage import is_hit
@@ -44,6 +45,7 @@ class Findings:
     significance: Significance | None = None
     stability: Stability | None = None
     stored_words: Words | None = None
+    edits: Edits = field(default_factory=Edits)
 
     @property
     def reference(self) -> Reference | None:
