@@ -21,6 +21,7 @@ from moduscape.export.formats import run_bytes
 from moduscape.export.record import run_record
 from moduscape.export.repeat import command_for
 from moduscape.methods.registry import methods_for
+from moduscape.plots.enrichment import term_bubbles
 from moduscape.runs import store
 from moduscape.runs.history import Summary
 from moduscape.runs.runfile import read_run, run_to_bytes
@@ -61,7 +62,7 @@ def unzipped(content):
 def zipped(members):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
-        archive.comment = b'{"moduscape_run": 1}'
+        archive.comment = b'{"moduscape_run": 2}'
         for name, content in members.items():
             archive.writestr(name, content)
     return Upload("a.moduscape", file.getvalue())
@@ -105,14 +106,17 @@ def use(members):
         assert str(texts).encode()
         assert result.clusters()["size"].sum() == run.clustering.membership.nnz
         assert len(result.embedding()) == run.dataset.size
+        if result.findings.enrichment and len(result.findings.enrichment.table):
+            term_bubbles(result.findings.enrichment, result.findings.enrichment.table)
+            result.findings.members(0)
         result.scores(), result.curves(), result.fates()
     except ModuscapeError as error:
         assert str(error).endswith(".")
 
 
-@pytest.fixture(scope="module")
-def members():
-    return unzipped(SAMPLE.read_bytes())
+@pytest.fixture(scope="module", params=[1, 2])
+def members(request):
+    return unzipped(SAMPLE.with_stem(f"version-{request.param}").read_bytes())
 
 
 @settings(max_examples=150)

@@ -118,3 +118,15 @@ def test_format_1_opens_whole_and_says_where_its_names_come_from(old, file, caps
     again = moduscape.open_run(file)
     assert words(again.findings) == words(opened.findings)
     assert "saved with later" in again.naming_note()
+
+
+def test_the_sample_of_format_2_is_not_named_again(monkeypatch):
+    upgrade(monkeypatch)
+    opened = moduscape.open_run(OLD_FOLDER.with_name("version-2.moduscape"))
+    assert opened.findings.naming == (
+        ["First set", "Second set"],
+        [("First set",), ("Second set",)],
+    )
+    assert opened.findings.enrichment.table["hits"].tolist() == [6, 5]
+    assert opened.experiment.findings.experiment.comparisons == ("Bait",)
+    assert is_renamed(opened.renamed().findings)
