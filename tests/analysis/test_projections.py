@@ -167,3 +167,12 @@ def test_the_map_does_not_depend_on_the_number_of_threads():
         with threadpool_limits(threads):
             maps.append(node_map(Context(), "tsne", load_example("mnist")).positions)
     assert np.array_equal(*maps)
+
+
+def test_a_few_strays_do_not_shrink_a_large_map_to_a_dot(monkeypatch):
+    places = np.random.default_rng(0).uniform(-1, 1, (2000, 2))
+    places[:2] = [50, 0], [100, 0]
+    monkeypatch.setattr(tsne, "frames", lambda *arguments: [places])
+    drawn = node_map(Context(), "tsne", points(places.astype(np.float32))).positions
+    assert np.ptp(drawn[:, 0]) < 2 * np.ptp(drawn[:, 1])
+    assert np.unique(drawn[:, 0]).size > 1990

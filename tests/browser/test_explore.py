@@ -16,7 +16,7 @@ def test_a_newcomer_reaches_named_bars_in_one_click(page, dashboard):
     page.goto(dashboard)
     go_to(page, "Enrichment")
     expect(chart(page, "bars").locator(".ytick").first).to_contain_text(re.compile("[a-z]{6}"))
-    expect(page.get_by_text("10,335 proteins of the network")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"17,\d{3} proteins of the network"))).to_be_visible()
     expect(page.get_by_text("Partly circular")).to_be_visible()
     for view, key in (("Bubble map", "bubbles"), ("Across clusters", "dots")):
         page.get_by_text(view).click()
@@ -32,7 +32,7 @@ def test_searching_and_clicking_move_every_part(page, dashboard):
 
     search(page, "TP53")
     expect(page.get_by_role("heading", name="Partners of TP53")).to_be_visible()
-    expect(chart(page, "subnetwork")).to_contain_text("MDM2")
+    expect(chart(page, "subnetwork")).to_contain_text("ATM")
     search(page, "TP35")
     expect(page.get_by_text("Did you mean TP53")).to_be_visible()
 

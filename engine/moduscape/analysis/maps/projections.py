@@ -22,6 +22,7 @@ _DIMENSIONS = 50
 _PERPLEXITY = 10
 _UMAP_NEIGHBOURS = 15
 _FEWEST_TO_OPTIMISE = 5
+_FEWEST_TO_GATHER = 2000
 _CELLS_ACROSS = 300
 
 
@@ -111,7 +112,7 @@ def _tsne(context: Context, subject: _Subject, start: Array) -> NodeMap:
 
     report()
     for frame, positions in enumerate(tsne.frames(affinities, start, report), 1):
-        drawn = subject.placed("tsne", positions, frame / tsne.FRAMES)
+        drawn = subject.placed("tsne", _gathered(positions), frame / tsne.FRAMES)
         context.show(drawn)
         report()
     return drawn
@@ -187,6 +188,17 @@ def _principal_components(rows: Matrix, seed: int) -> Array:
     # t-SNE would magnify the last digits, which depend on the number of threads, into another map.
     scaled = np.round(reduced / reduced[:, 0].std(), 6)
     return np.pad(scaled, ((0, 0), (0, max(0, 2 - count))))
+
+
+def _gathered(positions: Array) -> Array:
+    """A few small components drift so far out that the rest is a dot. Draw them in, in order."""
+    if len(positions) < _FEWEST_TO_GATHER:
+        return positions
+    middle = np.median(positions, axis=0)
+    distances = np.linalg.norm(positions - middle, axis=1, keepdims=True)
+    beyond = np.maximum(distances / (1.25 * np.quantile(distances, 0.95) or 1), 1)
+    gathered: Array = middle + (positions - middle) * (1 + 0.15 * np.log(beyond)) / beyond
+    return gathered
 
 
 def _unstacked(positions: Array) -> Array:
