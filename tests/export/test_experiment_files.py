@@ -12,6 +12,7 @@ from moduscape.analysis.experiment.stored import StoredExperiment
 from moduscape.core.context import Context
 from moduscape.core.errors import InputError
 from moduscape.data.files import Upload
+from moduscape.export.experiment.dot_plot import dot_plot
 from moduscape.export.experiment.formats import EXPERIMENT_EXTENSIONS, experiment_bytes
 from moduscape.export.experiment.prose import experiment_paragraph
 from moduscape.runs.run import Request, execute
@@ -50,8 +51,8 @@ def test_the_workbook_has_findings_members_and_fates(run, result):
     assert sheets["Comparisons"].to_numpy().tolist() == [["early", 298, 5, 1], [MARKUP, 298, 3, 1]]
 
 
-def test_the_dot_plot_keeps_text_as_text_and_colours_by_direction(run, result):
-    picture = ElementTree.fromstring(experiment_bytes(run, result, ".svg"))
+def test_the_dot_plot_keeps_text_as_text_and_colours_by_direction(result):
+    picture = ElementTree.fromstring(dot_plot(result))
     assert {MARKUP, "Apart", "early", "Up", "Down"} <= {t.text for t in picture.iter(f"{SVG}text")}
     down, up = (dot for dot in picture.iter(f"{SVG}circle") if len(dot))
     assert (down.get("fill"), up.get("fill")) == ("#2166AC", "#B2182B")
@@ -108,4 +109,5 @@ def test_the_paragraph_names_the_test_that_was_used(run, result):
 def test_no_finding_is_a_valid_result_in_every_format(run, extension):
     content = experiment_bytes(run, listed(MODULES, {"list": []}), extension)
     words = {".xlsx": b"sheet", ".moduscape": b"value.json", ".svg": b"no module"}
+    words |= {".pdf": b"%PDF", ".png": b"PNG"}
     assert words.get(extension, b"cluster") in content

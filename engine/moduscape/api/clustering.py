@@ -1,5 +1,6 @@
 """`moduscape.cluster` and its result."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -16,10 +17,11 @@ from moduscape.api.context import Listener, local_context
 from moduscape.api.experiment_result import ExperimentResult
 from moduscape.api.files import PathLike, as_source, save
 from moduscape.api.loading import load
+from moduscape.api.network_figure import NetworkFigure, cluster_positions
 from moduscape.core.context import Device
 from moduscape.core.dataset import Kind
 from moduscape.core.errors import InputError
-from moduscape.export.formats import RUN_EXTENSIONS, run_bytes
+from moduscape.export.formats import FIGURE_EXTENSIONS, RUN_EXTENSIONS, run_bytes
 from moduscape.export.methods_text import methods_paragraph
 from moduscape.export.record import method_caveats
 from moduscape.runs.run import Request, Run
@@ -109,13 +111,46 @@ class Result:
         """The extension picks the format."""
         save(file, RUN_EXTENSIONS, partial(run_bytes, self.run, self.findings))
 
+    def draw(
+        self,
+        clusters: Iterable[int] | None = None,
+        *,
+        colour_by: str | None = None,
+        opened: Iterable[int] = (),
+        width_mm: float | None = None,
+    ) -> NetworkFigure:
+        """The network figure of these clusters, or of the leading ones.
+
+        colour_by: one of your columns of numbers. opened: clusters that must not fold into discs.
+        """
+        from moduscape.plots.drawing.figure import draw_clusters
+
+        count = self.findings.clustering.count
+        drawing = draw_clusters(
+            self.findings,
+            None if clusters is None else cluster_positions(clusters, count),
+            by_value=colour_by,
+            opened=cluster_positions(opened, count),
+            width_mm=width_mm,
+        )
+        return NetworkFigure(drawing.svg)
+
     def save_figure(
-        self, file: PathLike, title: str = "Overview", *, cluster: int = 1, width_mm: float = 89
+        self,
+        file: PathLike,
+        title: str = "Overview",
+        *,
+        cluster: int = 1,
+        width_mm: float | None = None,
     ) -> None:
         """One of the Export page's figures, by its title there, as SVG, PNG, PDF or HTML."""
-        from moduscape.export.figures import FIGURE_EXTENSIONS, figure_bytes
-        from moduscape.export.gallery import MAPS, exhibits
+        from moduscape.export.figures import figure_bytes
+        from moduscape.export.gallery import MAPS, OVERVIEW, SUBNETWORK, exhibits
+        from moduscape.plots.drawing.sizes import SINGLE_COLUMN
 
+        if title in (OVERVIEW, SUBNETWORK):
+            self.draw([cluster] if title == SUBNETWORK else None, width_mm=width_mm).save(file)
+            return
         run, exists = self.run, 1 <= cluster <= self.run.clustering.count
         if cluster != 1 and not exists:
             raise InputError(f"There is no cluster {cluster}.")
@@ -123,8 +158,13 @@ class Result:
             run = run.attach(technique, attachments.map_of(local_context(), run, technique))
         found = exhibits(run, self.findings, cluster - 1 if exists else None)
         if title not in found:
-            raise InputError(f"There is no figure {title}. Choose from {', '.join(found | MAPS)}.")
-        save(file, FIGURE_EXTENSIONS, partial(figure_bytes, found[title].printed(width_mm)))
+            titles = dict.fromkeys((OVERVIEW, SUBNETWORK, *found, *MAPS))
+            raise InputError(f"There is no figure {title}. Choose from {', '.join(titles)}.")
+        printed = found[title].printed(width_mm or SINGLE_COLUMN)
+        save(file, FIGURE_EXTENSIONS, partial(figure_bytes, printed))
+
+    def _repr_svg_(self) -> str:
+        return self.draw().svg
 
     def __repr__(self) -> str:
         run = self.run

@@ -1,5 +1,6 @@
 """The result of `moduscape.hits`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ import pandas as pd
 from moduscape.analysis.experiment.findings import ExperimentFindings
 from moduscape.analysis.experiment.grid import grid_of
 from moduscape.api.files import PathLike, save
+from moduscape.api.network_figure import NetworkFigure, cluster_positions
 from moduscape.core.errors import InputError
 from moduscape.data.messages import how_it_was_read, listed
 from moduscape.export.experiment.formats import EXPERIMENT_EXTENSIONS, experiment_bytes
@@ -71,11 +73,7 @@ class ExperimentResult:
 
     def versus(self, first: str, second: str) -> pd.DataFrame:
         """The modules that two comparisons share, and those that only one of them finds."""
-        known = self.findings.experiment.comparisons
-        for name in (first, second):
-            if name not in known:
-                raise InputError(f"There is no comparison {name}. Choose from {listed(known, 12)}.")
-        return self.findings.versus(known.index(first), known.index(second))
+        return self.findings.versus(self._position(first), self._position(second))
 
     def with_max_q(self, max_q: float) -> ExperimentResult:
         return replace(self, findings=replace(self.findings, max_q=max_q))
@@ -93,6 +91,55 @@ class ExperimentResult:
     def save(self, file: PathLike) -> None:
         """The extension picks the format."""
         save(file, EXPERIMENT_EXTENSIONS, partial(experiment_bytes, self.run, self.findings))
+
+    def draw(
+        self,
+        comparisons: str | Iterable[str] | None = None,
+        *,
+        colour_by: str | None = None,
+        loose_hits: bool = True,
+        opened: Iterable[int] = (),
+        width_mm: float | None = None,
+    ) -> NetworkFigure:
+        """The network figure of these comparisons, or of all.
+
+        colour_by: "module", or one of the table's scores; by default its ratios, if it has any.
+        loose_hits: also list the hits in no module. opened: clusters that must not fold into discs.
+        """
+        from moduscape.plots.drawing.figure import draw_experiment
+
+        names = [comparisons] if isinstance(comparisons, str) else comparisons or ()
+        drawing = draw_experiment(
+            self.findings,
+            [*map(self._position, dict.fromkeys(names))] or None,
+            by_value=colour_by,
+            with_loose_hits=loose_hits,
+            opened=cluster_positions(opened, self.findings.modules.clustering.count),
+            width_mm=width_mm,
+        )
+        return NetworkFigure(drawing.svg)
+
+    def save_figure(
+        self, file: PathLike, title: str = "Overview", *, width_mm: float | None = None
+    ) -> None:
+        """The "Overview" or the "Dot plot", which is as wide as it needs, as SVG, PDF or PNG."""
+        from moduscape.export.experiment.dot_plot import dot_plot
+
+        if title == "Overview":
+            self.draw(width_mm=width_mm).save(file)
+        elif title == "Dot plot":
+            NetworkFigure(dot_plot(self.findings)).save(file)
+        else:
+            raise InputError(f"There is no figure {title}. Choose from Overview, Dot plot.")
+
+    def _position(self, comparison: str) -> int:
+        if comparison not in (known := self.findings.experiment.comparisons):
+            offered = listed(known, 12)
+            raise InputError(f"There is no comparison {comparison}. Choose from {offered}.")
+        return known.index(comparison)
+
+    def _repr_svg_(self) -> str:
+        return self.draw().svg
 
     def __repr__(self) -> str:
         return f"<{self.headline}>"

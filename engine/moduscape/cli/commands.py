@@ -21,7 +21,14 @@ from moduscape.core.words import counted
 from moduscape.data.messages import how_it_was_read
 from moduscape.data.options import ReadOptions
 from moduscape.export.experiment.formats import EXPERIMENT_EXTENSIONS, experiment_bytes
-from moduscape.export.formats import DATASET_EXTENSIONS, RUN_EXTENSIONS, dataset_bytes, run_bytes
+from moduscape.export.formats import (
+    DATASET_EXTENSIONS,
+    GRAPH_EXTENSIONS,
+    PICTURE_EXTENSIONS,
+    RUN_EXTENSIONS,
+    dataset_bytes,
+    run_bytes,
+)
 from moduscape.export.tables import TABLE_EXTENSIONS, table_bytes
 from moduscape.methods.reference import methods_reference
 from moduscape.methods.registry import find_method
@@ -52,10 +59,15 @@ _FILE_OPTIONS = (
 
 def hits(options: Namespace, reporter: Reporter) -> None:
     write = _writer(options, reporter, EXPERIMENT_EXTENSIONS)
+    look = _look(options, ("figure",))
     reporter.begin("Reading")
     names = (*EXPERIMENT_OPTIONS, "network", "background", "max_q")
     result = api.hits(options.table, progress=reporter.progress, **_given(options, names))
-    write(partial(experiment_bytes, result.run, result.findings))
+    if options.figure == "Dot plot":
+        reporter.begin("Drawing")
+        result.save_figure(options.output, options.figure)
+    else:
+        write(partial(experiment_bytes, result.run, result.findings, **look))
     _say_all([*result.guesses, f"Network: {result.run.dataset.name}", *result.notes], reporter)
     reporter.say(result.findings.caption)
     _say_caveats([] if result.explanation else [result.findings.caveat], reporter)
@@ -64,6 +76,7 @@ def hits(options: Namespace, reporter: Reporter) -> None:
 
 def cluster(options: Namespace, reporter: Reporter) -> None:
     write = _writer(options, reporter, RUN_EXTENSIONS)
+    look = _look(options)
     table_writers = {
         table: _file_writer(options, reporter, file, TABLE_EXTENSIONS)
         for table, file in ((Result.embedding, options.embedding), (Result.curves, options.curves))
@@ -78,7 +91,7 @@ def cluster(options: Namespace, reporter: Reporter) -> None:
         result = result.with_reruns(reporter.progress)
     if options.stability:
         result = result.with_stability(reporter.progress)
-    write(partial(run_bytes, result.run, result.findings))
+    write(partial(run_bytes, result.run, result.findings, **look))
     for table, write_table in table_writers.items():
         write_table(partial(table_bytes, table(result)))
 
@@ -165,6 +178,19 @@ def reproduce(options: Namespace, reporter: Reporter) -> None:
 
 def methods(options: Namespace, reporter: Reporter) -> None:
     _to_screen(reporter, methods_reference().encode())
+
+
+def _look(options: Namespace, more: Iterable[str] = ()) -> dict[str, Any]:
+    """The figure's options, checked before the work."""
+    if not _given(options, ("width", "colour_by", *more)):
+        return {}
+    from moduscape.plots.drawing.sizes import check_width
+
+    suitable = PICTURE_EXTENSIONS + GRAPH_EXTENSIONS * (not _given(options, more))
+    if not (options.output or "").lower().endswith(suitable):
+        raise SettingsError(f"The figure's options need -o with {', '.join(suitable)}.")
+    check_width(options.width)
+    return {"width_mm": options.width, "by_value": options.colour_by}
 
 
 def _writer(

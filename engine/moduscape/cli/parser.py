@@ -41,6 +41,7 @@ def _cluster(command: argparse.ArgumentParser) -> None:
     add("--stability", action="store_true", help="add how often each cluster comes back")
     add("--embedding", metavar="FILE", help="also write each node's learned vector")
     add("--curves", metavar="FILE", help="also write the losses of each epoch")
+    _figure(command, "one of your columns of numbers")
     _convert(command)
 
 
@@ -54,6 +55,8 @@ def _hits(command: argparse.ArgumentParser) -> None:
     _cutoff(add)
     add("--background", metavar="FILE", help="the proteins that were measured")
     add("--max-q", type=float, metavar="Q", help="the largest q to report (0.05)")
+    add = _figure(command, "module, or a column of scores; by default any ratios")
+    add("--figure", choices=("Overview", "Dot plot"), help="which to draw (Overview)")
     add = command.add_argument_group(
         "instead of the guesses", "Repeat an option marked + for several, or give it '' for none."
     ).add_argument
@@ -70,6 +73,13 @@ def _hits(command: argparse.ArgumentParser) -> None:
     add("--sheet", metavar="NAME", help="read only this sheet of a workbook")
     add("--heading", action=argparse.BooleanOptionalAction, help="the first row holds titles")
     add("--decimal", choices=("point", "comma"), help="the decimal mark")
+
+
+def _figure(command: argparse.ArgumentParser, fills: str) -> Callable[..., Any]:
+    add = command.add_argument_group("the figure, with -o FILE.svg, .pdf or .png").add_argument
+    add("--width", type=float, metavar="MM", help="89 for a small picture, and else 183")
+    add("--colour-by", "--color-by", metavar="COLUMN", help=fills)
+    return add
 
 
 def _cutoff(add: Callable[..., Any]) -> None:

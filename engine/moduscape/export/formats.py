@@ -22,21 +22,29 @@ from moduscape.runs.runfile import EXTENSION, run_to_bytes
 from moduscape.studies.attachments import with_findings
 
 GRAPH_EXTENSIONS = (".graphml", ".cx2")
+PICTURE_EXTENSIONS = (".svg", ".pdf", ".png")
+FIGURE_EXTENSIONS = (*PICTURE_EXTENSIONS, ".html")
 _EXTENSIONS_OF_KIND = {
     "network": (*TABLE_EXTENSIONS, *GRAPH_EXTENSIONS),
     "sets": (*TABLE_EXTENSIONS, ".gmt"),
     "points": TABLE_EXTENSIONS,
 }
 DATASET_EXTENSIONS = (*TABLE_EXTENSIONS, *GRAPH_EXTENSIONS, ".gmt")
-RUN_EXTENSIONS = (*DATASET_EXTENSIONS, ".html", EXTENSION)
+RUN_EXTENSIONS = (*DATASET_EXTENSIONS, *FIGURE_EXTENSIONS, EXTENSION)
 
 
-def run_bytes(run: Run, findings: Findings, extension: str) -> bytes:
+def run_bytes(run: Run, findings: Findings, extension: str, **look: Any) -> bytes:
+    """look: the options of `draw_clusters`, for the files that hold the figure."""
     if extension in TEXT_EXTENSIONS:
         return table_bytes(findings.membership_table, extension)
-    if extension in GRAPH_EXTENSIONS:
+    if extension in (*PICTURE_EXTENSIONS, *GRAPH_EXTENSIONS):
+        from moduscape.export.drawings import drawing_bytes
         from moduscape.export.graphs import graph_bytes, run_attributes
+        from moduscape.plots.drawing.figure import draw_clusters
 
+        drawing = draw_clusters(findings, **look)
+        if extension in PICTURE_EXTENSIONS:
+            return drawing_bytes(drawing.svg, extension)
         return graph_bytes(run.dataset, run_attributes(findings), extension)
     if extension == ".gmt":
         numbers = [f"cluster {number}" for number in range(1, run.clustering.count + 1)]

@@ -12,10 +12,17 @@ from moduscape.plots.drawing import seating
 from moduscape.plots.drawing.outlines import bounds
 from moduscape.plots.drawing.packing import linked_order, pack_around, pack_from_top, pack_tightly
 from moduscape.plots.drawing.parts import MARGIN, Diamond, Layout, Link, Part, Roll, Seat, Shape
-from moduscape.plots.drawing.sizes import LIST_ROW, PADDING, POINTS_A_MM, short
+from moduscape.plots.drawing.sizes import (
+    DOUBLE_COLUMN,
+    LIST_ROW,
+    PADDING,
+    POINTS_A_MM,
+    SINGLE_COLUMN,
+    check_width,
+    short,
+)
 from moduscape.plots.drawing.subject import Module, Panel, Protein, Subject
 
-SINGLE_COLUMN, DOUBLE_COLUMN = 89, 183
 _MOST_PROTEINS_IN_ONE_COLUMN = 45
 BORDER = 3.0
 # A small picture is enlarged to fill the column, until its labels are this many times 6 pt.
@@ -37,6 +44,7 @@ def lay_out(
     width_mm: by default one column of a journal if the picture is small, and else two.
     moves: shifts parts and seats, by id, from where they would be.
     """
+    check_width(width_mm)
     width_mm = width_mm or _suitable_width(subject)
     column = width_mm * POINTS_A_MM
     room = column - 2 * BORDER

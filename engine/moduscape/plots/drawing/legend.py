@@ -13,7 +13,15 @@ from moduscape.plots.drawing.layout import BORDER
 from moduscape.plots.drawing.markup import element, line, text
 from moduscape.plots.drawing.paint import BAIT_COLOUR, NEUTRAL, Paint, bundle_width
 from moduscape.plots.drawing.parts import Layout
-from moduscape.plots.drawing.sizes import LABEL_SIZE, LINE, NODE_RADIUS, short, width_of, wrapped
+from moduscape.plots.drawing.sizes import (
+    LABEL_SIZE,
+    LINE,
+    NODE_RADIUS,
+    POINTS_A_MM,
+    short,
+    width_of,
+    wrapped,
+)
 from moduscape.plots.drawing.subject import Mark, Scale
 from moduscape.plots.style import cluster_colour
 
@@ -44,6 +52,11 @@ def legend(layout: Layout, paint: Paint) -> tuple[str, float]:
         drawn.append(text(words, complex(BORDER, bottom), LABEL_SIZE))
         bottom += LINE * LABEL_SIZE
     return element("g", "".join(drawn), class_="legend"), bottom + BORDER
+
+
+def whole_height(layout: Layout) -> float:
+    """With the legend, in points on paper."""
+    return legend(layout, Paint.of(layout))[1] * layout.width_mm * POINTS_A_MM / layout.size.real
 
 
 def _items(layout: Layout, paint: Paint) -> Iterator[_Item]:

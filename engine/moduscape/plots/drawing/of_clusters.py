@@ -12,16 +12,21 @@ from moduscape.core.words import counted
 from moduscape.data.proteins.coverage import is_hit
 from moduscape.plots.drawing.paint import NEUTRAL
 from moduscape.plots.drawing.subject import (
-    MOST_MODULES,
+    ALL_ROOM,
+    MOST_OPENED,
     MOST_PROTEINS,
     Bait,
     Mark,
     Module,
     Panel,
     Protein,
+    Room,
     Scale,
     Subject,
+    as_edited,
+    check_value,
     fitted,
+    hidden_note,
     without_hubs,
 )
 from moduscape.plots.style import cluster_colour
@@ -35,12 +40,14 @@ def clusters_subject(
     *,
     by_value: str | None = None,
     opened: Collection[int] = (),
+    room: Room = ALL_ROOM,
 ) -> Subject:
     """Of these clusters, or else of the leading ones and all that lies outside them.
 
     opened: clusters to show whole although there are so many proteins that the others fold.
     """
     dataset, clustering = findings.dataset, findings.clustering
+    check_value(by_value, dataset.values)
     centre = _centre(findings)
     marks: Array = np.full(dataset.size, "", object)
     if dataset.hits and centre is None:
@@ -58,19 +65,21 @@ def clusters_subject(
         colour = cluster_colour(cluster) if findings.significant[cluster] else NEUTRAL
         name = findings.names[cluster]
         label = without_hubs(name, {each.label for each in members})
-        return Module(cluster, name, tuple(members), colour, label=label)
+        found = Module(cluster, name, tuple(members), colour, label=label)
+        return as_edited(found, findings.edits, clustering.count)
 
     candidates = _distinct_clusters(findings) if clusters is None else list(clusters)
-    shown = candidates[:MOST_MODULES]
-    [modules] = fitted([[*map(module, shown)]], shown if len(shown) == 1 else opened)
+    shown = candidates[: room.modules]
+    [modules] = fitted([[*map(module, shown)]], shown if len(shown) == 1 else opened, room)
     notes, margin = [], list[Protein]()
     if len(shown) < len(candidates):
         notes.append(f"The {len(shown)} leading clusters of {len(candidates):,} are shown.")
     if not findings.significant[shown].all():
         notes.append(f"Grey modules could be chance (q > {MAX_Q}).")
     if clusters is None:
+        notes += hidden_note(findings.edits, range(clustering.count))
         outside = np.setdiff1d(np.arange(dataset.size), clustering.membership[shown].indices)
-        if dataset.size <= MOST_PROTEINS:
+        if dataset.size <= MOST_PROTEINS and room.has_lists:
             margin = [*map(protein, outside.tolist())]
         elif len(outside):
             notes.append(f"Left out: {counted(len(outside), 'protein')} in none of these.")
@@ -103,19 +112,26 @@ def _centre(findings: Findings) -> int | None:
 def _distinct_clusters(findings: Findings) -> list[int]:
     """In their ranking, those of which most members are in no better one."""
     clustering, significant = findings.clustering, findings.significant
+    edits, count = findings.edits, clustering.count
+    is_own = np.arange(count) >= count - len(edits.merges)
+    is_own[list(edits.names)] = True
     # A large network has enough that are more than chance.
-    wanted = significant if findings.dataset.size > MOST_PROTEINS and significant.any() else True
-    is_drawn, kept = np.zeros(findings.dataset.size, bool), np.zeros(clustering.count, bool)
+    is_large = findings.dataset.size > MOST_PROTEINS and significant.any()
+    wanted = significant | is_own | (not is_large)
+    wanted[list(edits.hidden)] = False
+    # A hidden cluster still counts as drawn, or its parts would take its place.
+    is_drawn, kept = np.zeros(findings.dataset.size, bool), is_own.copy()
     for cluster in np.argsort(~significant, kind="stable").tolist():
         if is_drawn[members := clustering.members(cluster)].mean() < 0.5:
             is_drawn[members] = kept[cluster] = True
-    distinct: list[int] = findings.ranking[(kept & wanted)[findings.ranking]].tolist()
+    ranking = findings.ranking[np.argsort(~is_own[findings.ranking], kind="stable")]
+    distinct: list[int] = ranking[(kept & wanted)[ranking]].tolist()
     return distinct
 
 
 def _best_connected_first(findings: Findings, cluster: int) -> list[int]:
     nodes, network = findings.clustering.members(cluster), findings.dataset.adjacency
-    if network is not None and len(nodes) > MOST_MODULES:
+    if network is not None and len(nodes) > MOST_OPENED:
         nodes = nodes[np.argsort(-network[nodes][:, nodes].sum(axis=1), kind="stable")]
     ordered: list[int] = nodes.tolist()
     return ordered

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -10,20 +11,25 @@ from moduscape.analysis.experiment.findings import ExperimentFindings
 from moduscape.core.arrays import Array
 from moduscape.core.words import counted
 from moduscape.plots.drawing.subject import (
-    MOST_MODULES,
+    ALL_ROOM,
     MOST_PROTEINS,
     Bait,
     Mark,
     Module,
     Panel,
     Protein,
+    Room,
     Scale,
     Subject,
+    as_edited,
+    check_value,
     fitted,
+    hidden_note,
     without_hubs,
 )
 from moduscape.plots.style import cluster_colour
 
+BY_MODULE = "module"
 _MOST_BAITS_TOGETHER = 3
 _MOST_SLICES = 6
 _MARKS: dict[str, Mark] = {"measured": "faint", "unmeasured": "absent"}
@@ -35,26 +41,33 @@ def experiment_subject(
     result: ExperimentFindings,
     comparisons: Sequence[int] | None = None,
     *,
+    by_value: str | None = None,
     by_module: bool = False,
     with_loose_hits: bool = True,
     opened: Collection[int] = (),
+    room: Room = ALL_ROOM,
 ) -> Subject:
-    """Of these comparisons, or all. The fill shows any ratios, unless `by_module`."""
+    """Of these comparisons, or all. The fill shows one of the table's scores `by_value`, or else
+    any ratios, unless `by_module`.
+    """
     experiment = result.experiment
     chosen = list(range(len(experiment.comparisons)) if comparisons is None else comparisons)
-    has_ratios = experiment.ratios is not None and not by_module
-    painter = _Painter(result, has_ratios)
+    check_value(by_value, [BY_MODULE, *experiment.scores])
+    is_plain = by_module or by_value == BY_MODULE
+    painter = _Painter(result) if is_plain else _Painter.of(result, by_value)
+    room = replace(room, has_lists=room.has_lists and with_loose_hits)
     if experiment.design == "baits" and len(chosen) > _MOST_BAITS_TOGETHER:
-        subject = _a_panel_each(painter, chosen, with_loose_hits, opened)
+        subject = _a_panel_each(painter, chosen, room, opened)
     else:
-        subject = _one_panel(painter, chosen, with_loose_hits, opened)
+        subject = _one_panel(painter, chosen, room, opened)
     note = f"Outlined: modules at q ≤ {result.max_q:g}."
-    return replace(subject, notes=(note if result.found else result.explanation, *subject.notes))
+    notes = [note if result.found else result.explanation, *subject.notes]
+    return replace(subject, notes=(*notes, *hidden_note(result.modules.edits, result.found)))
 
 
 def module_subject(result: ExperimentFindings, cluster: int, comparison: int) -> Subject:
     """All of one module, with its hits, its other measured members and the rest told apart."""
-    painter = _Painter(result, result.experiment.ratios is not None)
+    painter = _Painter.of(result)
     nodes = result.modules.clustering.members(cluster)
     states = result.states(nodes, np.full(len(nodes), comparison)).tolist()
     members = tuple(
@@ -75,21 +88,41 @@ def module_subject(result: ExperimentFindings, cluster: int, comparison: int) ->
 
 @dataclass(frozen=True)
 class _Painter:
+    """The fill's numbers are comparisons × the table's names, and the same × nodes."""
+
     result: ExperimentFindings
-    has_ratios: bool
+    fill: Scale | None = None
+    by_name: Array | None = None
+    by_node: Array | None = None
+
+    @classmethod
+    def of(cls, result: ExperimentFindings, score: str | None = None) -> Self:
+        experiment, readings = result.experiment, result.readings
+        if score is not None:
+            numbers = experiment.scores[score]
+            return cls(result, Scale(score), numbers, readings.mean(numbers))
+        if experiment.ratios is None:
+            return cls(result)
+        scale = Scale(experiment.stand_in or "log2 ratio", is_ratio=True)
+        return cls(result, scale, experiment.ratios, readings.ratios)
 
     def protein(self, node: int, comparisons: list[int]) -> Protein:
-        readings, modules = self.result.readings, self.result.modules
+        modules = self.result.modules
         symbol, description = modules.knowledge.descriptions[node]
-        values = readings.ratios[comparisons, node].tolist() if readings.ratios is not None else ()
+        values = () if self.by_node is None else self.by_node[comparisons, node].tolist()
         name = modules.dataset.nodes[node]
-        return Protein(name, symbol, node, tuple(values) * self.has_ratios, "", description)
+        return Protein(name, symbol, node, tuple(values), "", description)
 
     def found(self, comparisons: list[int]) -> list[int]:
         """The best first."""
         table, names = self.result.table, self.result.experiment.comparisons
         rows = table[table["comparison"].isin([names[each] for each in comparisons])]
-        return list(dict.fromkeys((rows.sort_values("p", kind="stable")["cluster"] - 1).tolist()))
+        best = (rows.sort_values("p", kind="stable")["cluster"] - 1).tolist()
+        edits, count = self.result.modules.edits, self.result.modules.clustering.count
+        # A merged module stands wherever one of its parts was found.
+        for merged, parts in enumerate(edits.merges, count - len(edits.merges)):
+            best = [merged if cluster in parts else cluster for cluster in best]
+        return [cluster for cluster in dict.fromkeys(best) if cluster not in edits.hidden]
 
     def module(self, cluster: int, comparisons: list[int]) -> Module:
         """Its hits; by ranks, which need no cut-off, all that was measured."""
@@ -100,7 +133,8 @@ class _Painter:
         remark = f"{len(drawn)}/{len(nodes)}" if len(drawn) < len(nodes) else ""
         name = self.result.names[cluster]
         label = without_hubs(name, set(self.result.symbols[nodes]))
-        return Module(cluster, name, members, cluster_colour(cluster), remark, label=label)
+        found = Module(cluster, name, members, cluster_colour(cluster), remark, label=label)
+        return as_edited(found, self.result.modules.edits, self.result.modules.clustering.count)
 
     def loose(self, comparisons: list[int], modules: Sequence[Module]) -> list[Protein]:
         """The hits outside these modules, with those that the network lacks."""
@@ -112,32 +146,29 @@ class _Painter:
         absent = {}
         for row in np.flatnonzero(is_absent).tolist():
             name = experiment.proteins.nodes[row] or experiment.proteins.names[row]
-            ratios = (
-                () if experiment.ratios is None else experiment.ratios[comparisons, row].tolist()
-            )
-            absent[name] = Protein(name, name, values=tuple(ratios) * self.has_ratios)
+            values = () if self.by_name is None else self.by_name[comparisons, row].tolist()
+            absent[name] = Protein(name, name, values=tuple(values))
         return proteins + list(absent.values())
 
     def scale(self, slices: Sequence[str]) -> Scale | None:
-        title = self.result.experiment.stand_in or "log2 ratio"
-        return Scale(title, tuple(slices), is_ratio=True) if self.has_ratios else None
+        return self.fill and replace(self.fill, slices=tuple(slices))
 
 
 def _a_panel_each(
-    painter: _Painter, chosen: list[int], with_loose: bool, opened: Collection[int]
+    painter: _Painter, chosen: list[int], room: Room, opened: Collection[int]
 ) -> Subject:
     result = painter.result
     found = {each: painter.found([each]) for each in chosen}
     # Each bait keeps its best few, so that none is crowded out by another.
     each_keeps = max(map(len, found.values()))
-    while each_keeps > 1 and sum(min(len(f), each_keeps) for f in found.values()) > MOST_MODULES:
+    while each_keeps > 1 and sum(min(len(f), each_keeps) for f in found.values()) > room.modules:
         each_keeps -= 1
     modules = {c: [painter.module(m, [c]) for m in found[c][:each_keeps]] for c in chosen}
     loose = {each: painter.loose([each], modules[each]) for each in chosen}
     total = sum(len(loose[c]) + sum(len(m.members) for m in modules[c]) for c in chosen)
-    has_room = with_loose and total <= MOST_PROTEINS
+    has_room = room.has_lists and total <= MOST_PROTEINS
     panels, left_out, stem = [], 0, _shared_start(result.experiment.comparisons)
-    for each, own in zip(chosen, fitted(list(modules.values()), opened), strict=True):
+    for each, own in zip(chosen, fitted(list(modules.values()), opened, room), strict=True):
         preys = tuple(loose[each]) if has_room else ()
         left_out += len(loose[each]) - len(preys)
         name, clusters = result.experiment.comparisons[each], tuple(m.cluster for m in own)
@@ -162,16 +193,16 @@ def _a_panel_each(
 
 
 def _one_panel(
-    painter: _Painter, chosen: list[int], with_loose: bool, opened: Collection[int]
+    painter: _Painter, chosen: list[int], room: Room, opened: Collection[int]
 ) -> Subject:
     result, names = painter.result, painter.result.experiment.comparisons
     counts = {each: len(painter.found([each])) for each in chosen}
     sliced = sorted(sorted(chosen, key=lambda each: -counts[each])[:_MOST_SLICES])
     found = painter.found(sliced)
-    modules = [painter.module(cluster, sliced) for cluster in found[:MOST_MODULES]]
+    modules = [painter.module(cluster, sliced) for cluster in found[: room.modules]]
     loose = painter.loose(sliced, modules)
     total = len(loose) + sum(len(module.members) for module in modules)
-    has_room = with_loose and total <= MOST_PROTEINS and len(loose) <= _LONGEST_MARGIN
+    has_room = room.has_lists and total <= MOST_PROTEINS and len(loose) <= _LONGEST_MARGIN
     is_baits = result.experiment.design == "baits"
     baits = [Bait(names[each], tuple(painter.found([each]))) for each in sliced if is_baits]
     notes = _left_out(
@@ -181,7 +212,7 @@ def _one_panel(
     )
     return Subject(
         result.headline,
-        (Panel(tuple(fitted([modules], opened)[0]), tuple(baits)),),
+        (Panel(tuple(fitted([modules], opened, room)[0]), tuple(baits)),),
         result.modules.dataset.adjacency,
         tuple(loose) if has_room else (),
         painter.scale([names[each] for each in sliced]),

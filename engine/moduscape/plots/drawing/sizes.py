@@ -2,9 +2,13 @@
 
 import textwrap
 
+from moduscape.core.errors import SettingsError
 from moduscape.plots.lettering import ems
 
 POINTS_A_MM = 72 / 25.4
+# A journal's page, in millimetres.
+SINGLE_COLUMN, DOUBLE_COLUMN, PAGE_HEIGHT = 89, 183, 247
+_NARROWEST, _WIDEST = 80, 400
 LABEL_SIZE, TITLE_SIZE, BAIT_SIZE = 6.0, 6.5, 7.5
 LINE = 1.22
 NODE_RADIUS, LISTED_RADIUS, BAIT_RADIUS = 3.7, 2.7, 6.5
@@ -14,6 +18,14 @@ LIST_ROW = LINE * LABEL_SIZE + 0.3
 
 _BOLD = 1.1
 _LONGEST_TITLE, _WIDEST_TITLE = 90, 125.0
+
+
+def check_width(width_mm: float | None) -> None:
+    if width_mm is not None and not _NARROWEST <= width_mm <= _WIDEST:
+        raise SettingsError(
+            f"A figure cannot be {width_mm:g} mm wide: choose from {_NARROWEST} to {_WIDEST}. "
+            f"A journal's columns are {SINGLE_COLUMN} and {DOUBLE_COLUMN}."
+        )
 
 
 def width_of(text: str, size: float, *, bold: bool = False) -> float:

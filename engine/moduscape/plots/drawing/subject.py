@@ -5,13 +5,29 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from moduscape.core.arrays import Sparse
+from moduscape.core.edits import Edits
+from moduscape.core.errors import SettingsError
+from moduscape.core.words import counted
+from moduscape.data.messages import listed
 
 # Past this many proteins, modules fold into discs.
 MOST_PROTEINS = 600
-# As many named discs as a page holds, and the most members that an opened one shows.
-MOST_MODULES = _MOST_OPENED = 150
+# The most members that an opened one shows.
+MOST_OPENED = 150
 
 Mark = Literal["", "faint", "absent", "new"]
+
+
+@dataclass(frozen=True)
+class Room:
+    """The most that a picture may hold. `proteins` counts those in open modules."""
+
+    proteins: int = MOST_PROTEINS
+    modules: int = 200
+    has_lists: bool = True
+
+
+ALL_ROOM = Room()
 
 
 @dataclass(frozen=True)
@@ -89,20 +105,50 @@ class Subject:
 def without_hubs(name: str, symbols: Collection[str]) -> str:
     """A table tells namesakes apart by members in brackets. A picture shows the members."""
     stem, _, rest = name.rpartition(" (")
-    listed = rest.removesuffix(")").removeprefix("with ").split(", ")
-    return stem if stem and all(symbol in symbols for symbol in listed) else name
+    hubs = rest.removesuffix(")").removeprefix("with ").split(", ")
+    return stem if stem and all(symbol in symbols for symbol in hubs) else name
 
 
-def fitted(panels: Sequence[Sequence[Module]], opened: Collection[int]) -> list[list[Module]]:
-    """Each panel's modules, folded if they hold too many proteins together."""
-    is_crowded = sum(len(module.members) for each in panels for module in each) > MOST_PROTEINS
+def check_value(title: str | None, known: Collection[str]) -> None:
+    if title is not None and title not in known:
+        offer = f"Choose from {listed(list(known), 12)}." if known else "There are no numbers."
+        raise SettingsError(f"Cannot colour by {title}. {offer}")
+
+
+def as_edited(module: Module, edits: Edits, count: int) -> Module:
+    """Merged clusters are the last of the `count`."""
+    cluster = module.cluster
+    return replace(
+        module,
+        colour=edits.colours.get(cluster, module.colour),
+        label="" if cluster in edits.names else module.label,
+        is_edited=cluster in edits.names or cluster >= count - len(edits.merges),
+    )
+
+
+def hidden_note(edits: Edits, clusters: Collection[int]) -> list[str]:
+    count = len(edits.hidden.intersection(clusters).difference(*edits.merges))
+    return [f"Hidden by the authors: {counted(count, 'module')}."] if count else []
+
+
+def fitted(
+    panels: Sequence[Sequence[Module]], opened: Collection[int], room: Room = ALL_ROOM
+) -> list[list[Module]]:
+    """Each panel's modules. The largest fold until the rest have room, and in a crowd all do."""
+    counts = sorted(len(module.members) for each in panels for module in each)
+    if sum(counts) > MOST_PROTEINS:
+        counts = []
+    while sum(counts) > room.proteins:
+        counts = [count for count in counts if count < counts[-1]]
 
     def fit(module: Module) -> Module:
-        if is_crowded and module.cluster not in opened:
+        if (count := len(module.members)) <= max(counts, default=0):
+            return module
+        if module.cluster not in opened:
             return replace(module, is_folded=True)
-        if is_crowded and (count := len(module.members)) > _MOST_OPENED:
-            remark = f"{_MOST_OPENED}/{count}"
-            return replace(module, members=module.members[:_MOST_OPENED], remark=remark)
+        if count > MOST_OPENED:
+            remark = f"{MOST_OPENED}/{count}"
+            return replace(module, members=module.members[:MOST_OPENED], remark=remark)
         return module
 
     return [[*map(fit, modules)] for modules in panels]

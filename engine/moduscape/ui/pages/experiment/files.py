@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from moduscape.export.experiment.dot_plot import dot_plot
 from moduscape.export.experiment.formats import experiment_bytes
 from moduscape.export.experiment.prose import experiment_paragraph
 from moduscape.export.formats import file_stem
@@ -28,10 +29,11 @@ def show_files(found: Tested) -> None:
     with left, download_card("To read and send", "description", about):
         offer("Findings workbook", ".xlsx", main=True)
         offer("Findings report", ".html", main=True)
-    about = "A row for each finding, and the dot plot as a vector figure."
+    about = "A row for each finding, and the figures as vectors."
     with middle, download_card("For a paper", "table_view", about):
         offer("Findings TSV", ".tsv")
-        offer("Dot plot SVG", ".svg")
+        offer("Network figure PDF", ".pdf")
+        download("Dot plot SVG", f"{stem}-dots.svg", lambda: dot_plot(findings).encode())
     about = "The run file opens this page on any computer. CX2 is for Cytoscape."
     with right, download_card("To carry on elsewhere", "move_item", about):
         offer("Run file with findings", EXTENSION)

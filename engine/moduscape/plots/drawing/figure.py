@@ -1,0 +1,90 @@
+"""From findings to the drawn figure, with the user's edits, on one page of a journal."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from moduscape.analysis.experiment.findings import ExperimentFindings
+from moduscape.analysis.findings import Findings
+from moduscape.core.edits import Edits
+from moduscape.plots.drawing.layout import lay_out
+from moduscape.plots.drawing.legend import whole_height
+from moduscape.plots.drawing.of_clusters import clusters_subject
+from moduscape.plots.drawing.of_experiment import experiment_subject, module_subject
+from moduscape.plots.drawing.parts import Layout
+from moduscape.plots.drawing.sizes import PAGE_HEIGHT, POINTS_A_MM
+from moduscape.plots.drawing.subject import Room, Subject
+from moduscape.plots.drawing.svg import svg_of
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    layout: Layout
+
+    @cached_property
+    def svg(self) -> str:
+        return svg_of(self.layout)
+
+
+def draw_clusters(
+    findings: Findings,
+    clusters: Sequence[int] | None = None,
+    *,
+    by_value: str | None = None,
+    opened: Collection[int] = (),
+    width_mm: float | None = None,
+) -> Drawing:
+    """Of these clusters, or else of the leading ones and what lies outside them."""
+    subject = partial(clusters_subject, findings, clusters, by_value=by_value)
+    return _on_a_page(subject, opened, width_mm, findings.edits)
+
+
+def draw_experiment(
+    result: ExperimentFindings,
+    comparisons: Sequence[int] | None = None,
+    *,
+    by_value: str | None = None,
+    by_module: bool = False,
+    with_loose_hits: bool = True,
+    opened: Collection[int] = (),
+    width_mm: float | None = None,
+) -> Drawing:
+    """The options are `experiment_subject`'s."""
+    options = {"by_module": by_module, "with_loose_hits": with_loose_hits}
+    subject = partial(experiment_subject, result, comparisons, by_value=by_value, **options)
+    return _on_a_page(subject, opened, width_mm, result.modules.edits)
+
+
+def draw_module(
+    result: ExperimentFindings, cluster: int, comparison: int, *, width_mm: float | None = None
+) -> Drawing:
+    subject = module_subject(result, cluster, comparison)
+    return Drawing(lay_out(subject, width_mm, result.modules.edits.moves))
+
+
+def _on_a_page(
+    subject_in: Callable[..., Subject],
+    opened: Collection[int],
+    width_mm: float | None,
+    edits: Edits,
+) -> Drawing:
+    """What the user opens or moves may lengthen the picture, but takes nothing out of it."""
+    room = Room()
+    layout = lay_out(subject_in(room=room), width_mm)
+    while (excess := whole_height(layout) / (PAGE_HEIGHT * POINTS_A_MM)) > 1:
+        if (smaller := _less_of(layout, room, 0.97 / excess)) == room:
+            break
+        room = smaller
+        layout = lay_out(subject_in(room=room), layout.width_mm)
+    if opened or edits.moves:
+        layout = lay_out(subject_in(room=room, opened=opened), layout.width_mm, edits.moves)
+    return Drawing(layout)
+
+
+def _less_of(layout: Layout, room: Room, share: float) -> Room:
+    """The lists go first, then the largest modules fold, and last the weakest are left out."""
+    if room.has_lists and any(seat.is_listed for seat in layout.seats):
+        return replace(room, has_lists=False)
+    if layout.seats and room.proteins:
+        return replace(room, proteins=int(min(len(layout.seats), room.proteins) * share))
+    return replace(room, modules=max(int(min(len(layout.shapes), room.modules) * share), 1))
