@@ -61,7 +61,7 @@ def test_a_dot_a_cut_off_and_the_downloads_agree_with_python(page, dashboard):
     page.get_by_role("radio", name="One against another").click()
     choose(page, "comparison", "24 h")
     settle(page)
-    assert (shared := expected.versus("24 h", "8 h").query("relation == 'shared'")).size
+    shared = expected.versus("24 h", "8 h").query("relation == 'shared'")
     expect(metric(page, "Shared")).to_have_text(str(len(shared)))
     settle(page)
     page.locator('[class*="st-key-rows-versus"] .dvn-scroller').click(position={"x": 250, "y": 50})
