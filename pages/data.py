@@ -28,7 +28,6 @@ with right, st.container(key="dataset"):
         show_draft(scene.tab)
     summary = st.container()
 with left:
-    show_invitation(scene)
     control(
         st.segmented_control,
         "Start from",
@@ -41,6 +40,8 @@ with left:
         wrap=True,
         width="stretch",
     )
+    if start == "example":
+        show_invitation(scene)
     resolve_name(f"moduscape.ui.pages.data.{STARTS[start][1]}")(scene)
 with summary:
     show_dataset(scene)

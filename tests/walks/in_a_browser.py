@@ -53,6 +53,7 @@ FILES = {
     "bad.tsv": b"a\tb\t-3\nb\tc\t1\n",
 }
 STARTS = (
+    ("Examples", "experiment_file", "baits.tsv"),
     ("Your file", "data_file", "interactions.csv"),
     ("Protein list", "hit_file", "hits.csv"),
     ("Protein list", "pasted", "\n".join(PROTEASOME)),

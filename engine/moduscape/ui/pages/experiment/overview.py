@@ -17,7 +17,7 @@ from moduscape.ui.widgets.controls import attempt, mounted
 from moduscape.ui.widgets.displays import chart
 
 ARROWS = {"up": "▲ up", "down": "▼ down", "": ""}
-_ROW_HEIGHT, _HEADING_HEIGHT, _LEAST_HEIGHT = 26, 38, 420
+_ROW_HEIGHT, _HEADING_HEIGHT, _LEAST_HEIGHT, _HEIGHT_ABOVE = 26, 38, 420, 280
 _FEW_COLUMNS, _MOST_BESIDE_THE_LIST = 20, 32
 
 
@@ -35,7 +35,7 @@ def show_overview(scene: Scene, found: Tested) -> None:
 
     height = max(figure.layout.height, _LEAST_HEIGHT)
     if len(grid.columns) > _MOST_BESIDE_THE_LIST:
-        left, right, height = st.container(), st.container(), _LEAST_HEIGHT
+        right, left, height = st.container(), st.container(), _HEIGHT_ABOVE
     else:
         left, right = st.columns([11, 9] if len(grid.columns) <= _FEW_COLUMNS else [2, 1])
     with right:

@@ -101,9 +101,11 @@ def _summary(scene: Scene, found: Tested | None, guesses: Sequence[Guess]) -> st
         return f"{len(guess.value)}{noun}" if is_long else guess.text
 
     facts = {guess.label: said(guess) for guess in guesses}
-    if file := scene.choices.experiment.background:
-        facts["Background"] = file.name
     if found:
+        file, findings = scene.choices.experiment.background, found.findings
+        own = "The table" if findings.readings.background else "The network"
+        facts["Test"] = _TITLES["test"][findings.experiment.test]
+        facts["Background"] = file.name if file else own
         facts["Network"] = found.run.dataset.name
     return " · ".join(f"{label}: **{literal(text)}**" for label, text in facts.items())
 
