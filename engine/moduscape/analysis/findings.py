@@ -1,10 +1,18 @@
 """What a clustering means: names, tables and scores. Each is computed when first asked for."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from moduscape.analysis.edited import (
+    edit_remarks,
+    edited_names,
+    merged_into,
+    with_blanks,
+    with_merges,
+    with_terms_of,
+)
 from moduscape.analysis.knowledge import Knowledge
 from moduscape.analysis.maps.layouts import Discs, cluster_discs
 from moduscape.analysis.scores.complex_scores import (
@@ -37,6 +45,7 @@ class Findings:
     """Methods take a cluster's position, from 0; tables show its number, from 1.
 
     stored_words: stand in for the names, terms and complexes that `knowledge` would give today.
+    edits, unedited: set by `with_edits`.
     """
 
     dataset: Dataset
@@ -46,6 +55,33 @@ class Findings:
     stability: Stability | None = None
     stored_words: Words | None = None
     edits: Edits = field(default_factory=Edits)
+    unedited: Findings | None = None
+
+    @property
+    def original(self) -> Findings:
+        """As the method left them. Scores and counts are of these."""
+        return self.unedited or self
+
+    def with_edits(self, edits: Edits) -> Findings:
+        """In place of any earlier ones. What is known of the original is not computed again."""
+        base = self.original
+        if not edits.steps:
+            return base
+        significance, stability = base.significance, base.stability
+        return replace(
+            base,
+            clustering=with_merges(base.clustering, edits),
+            significance=significance
+            and replace(significance, q=with_blanks(significance.q, edits)),
+            stability=stability and replace(stability, share=with_blanks(stability.share, edits)),
+            edits=edits,
+            unedited=base,
+        )
+
+    @computed_once
+    def stands_for(self) -> Array:
+        """For each cluster, the merged one that replaces it in figures, or itself."""
+        return merged_into(self.clustering.count, self.edits)
 
     @property
     def reference(self) -> Reference | None:
@@ -58,7 +94,9 @@ class Findings:
 
     @computed_once
     def significant(self) -> Array:
-        """Which clusters pages colour and count."""
+        """Which clusters pages colour and count. The user's merged ones are coloured too."""
+        if self.unedited:
+            return np.append(self.unedited.significant, np.ones(len(self.edits.merges), bool))
         everyone = np.ones(self.clustering.count, bool)
         return self.significance.significant if self.significance and self.greys_by_q else everyone
 
@@ -78,12 +116,21 @@ class Findings:
 
     @computed_once
     def enrichment(self) -> Enrichment | None:
+        if self.unedited:
+            original, first = self.unedited.enrichment, self.unedited.clustering.count
+            if original is None or not self.edits.merges:
+                return original
+            merged = self.knowledge.enrich(self.clustering.membership[first:])
+            return with_terms_of(original, merged, first)
         if words := self.stored_words:
             return words.enrichment.restored() if words.enrichment else None
         return self.knowledge.enrich(self.clustering.membership)
 
     @computed_once
     def naming(self) -> Naming:
+        if self.unedited:
+            names, terms = self.unedited.naming
+            return Naming(edited_names(names, self.edits), terms + [()] * len(self.edits.merges))
         if self.stored_words:
             return self.stored_words.naming
         return name_clusters(self.dataset, self.clustering.membership, self.enrichment)
@@ -94,7 +141,9 @@ class Findings:
 
     @property
     def words(self) -> Words:
-        """To store with the run."""
+        """To store with the run, which keeps the edits apart."""
+        if self.unedited:
+            return self.unedited.words
         return self.stored_words or Words.of(self.naming, self.enrichment, self.reference)
 
     @computed_once
@@ -140,6 +189,8 @@ class Findings:
             totals = membership @ np.where(known, values, 0)
             table[value_column(name)] = totals / np.where(counts > 0, counts, np.nan)
         table["parent"] = self._parent_numbers
+        if self.edit_remarks.any():
+            table["edited"] = self.edit_remarks
         return table
 
     @computed_once
@@ -159,12 +210,19 @@ class Findings:
         for name, values in self.dataset.values.items():
             table[value_column(name)] = values[nodes]
         table["parent"] = self._parent_numbers.take(clusters).reset_index(drop=True)
+        if self.edit_remarks.any():
+            table["edited"] = pd.Series(self.edit_remarks[clusters], dtype="str")
         return table
+
+    @computed_once
+    def edit_remarks(self) -> Array:
+        return edit_remarks(self.clustering.count, self.edits)
 
     @computed_once
     def ranking(self) -> Array:
         """Clusters as a biologist would open them: significant, then named, then large."""
         named = np.array(list(map(bool, self.naming.terms)), bool)
+        named[[*self.edits.names]] = named[self.original.clustering.count :] = True
         return np.lexsort((~named, ~self.significant))
 
     def members(self, cluster: int) -> pd.DataFrame:
@@ -191,10 +249,14 @@ class Findings:
     @computed_once
     def class_scores(self) -> dict[str, float]:
         labels = self.dataset.labels
-        return label_scores(labels, self.clustering.labels) if labels and any(labels) else {}
+        return (
+            label_scores(labels, self.original.clustering.labels) if labels and any(labels) else {}
+        )
 
     @computed_once
     def reference_scores(self) -> pd.DataFrame | None:
+        if self.unedited:
+            return self.unedited.reference_scores
         significant = self.significance.significant if self.significance else None
         membership = self.clustering.membership
         return score_table(membership, self.reference, significant) if self.reference else None

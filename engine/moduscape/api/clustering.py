@@ -1,10 +1,10 @@
 """`moduscape.cluster` and its result."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
@@ -14,12 +14,14 @@ from moduscape.analysis.knowledge import Knowledge
 from moduscape.analysis.maps.projections import Technique
 from moduscape.analysis.training import curves_table, embedding_table
 from moduscape.api.context import Listener, local_context
+from moduscape.api.editing import Editable
 from moduscape.api.experiment_result import ExperimentResult
 from moduscape.api.files import PathLike, as_source, save
 from moduscape.api.loading import load
 from moduscape.api.network_figure import NetworkFigure, cluster_positions
 from moduscape.core.context import Device
 from moduscape.core.dataset import Kind
+from moduscape.core.edits import Edits
 from moduscape.core.errors import InputError
 from moduscape.export.formats import FIGURE_EXTENSIONS, RUN_EXTENSIONS, run_bytes
 from moduscape.export.methods_text import methods_paragraph
@@ -34,7 +36,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Result:
+class Result(Editable):
     """A run, as tables, figures and files. Clusters are numbered from 1, largest first."""
 
     run: Run
@@ -76,7 +78,7 @@ class Result:
 
     def fates(self) -> pd.DataFrame:
         """A row for each name of the protein list: its clusters, or why it has none."""
-        return hit_fates(self.run.dataset, self.run.clustering)
+        return hit_fates(self.run.dataset, self.findings.clustering)
 
     def methods_paragraph(self) -> str:
         """What was done, for a paper."""
@@ -151,7 +153,7 @@ class Result:
         if title in (OVERVIEW, SUBNETWORK):
             self.draw([cluster] if title == SUBNETWORK else None, width_mm=width_mm).save(file)
             return
-        run, exists = self.run, 1 <= cluster <= self.run.clustering.count
+        run, exists = self.run, 1 <= cluster <= self.findings.clustering.count
         if cluster != 1 and not exists:
             raise InputError(f"There is no cluster {cluster}.")
         if technique := MAPS.get(title):
@@ -165,6 +167,11 @@ class Result:
 
     def _repr_svg_(self) -> str:
         return self.draw().svg
+
+    def _edited(self, edits: Edits) -> Self:
+        edited = replace(self, run=self.run.attach(attachments.EDITS, edits))
+        vars(edited)["findings"] = self.findings.with_edits(edits)
+        return edited
 
     def __repr__(self) -> str:
         run = self.run

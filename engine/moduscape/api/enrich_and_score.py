@@ -176,7 +176,7 @@ def _was_stored(result: Result) -> bool:
 def _stored_terms(result: Result) -> Terms | None:
     if not (_was_stored(result) and result.findings.enrichment):
         return None
-    numbers = tuple(str(cluster + 1) for cluster in range(result.run.clustering.count))
+    numbers = tuple(str(cluster + 1) for cluster in range(result.findings.clustering.count))
     return Terms(result.findings.enrichment, numbers, tuple(filter(None, [result.naming_note()])))
 
 

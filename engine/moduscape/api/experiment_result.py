@@ -3,26 +3,29 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import pandas as pd
 
 from moduscape.analysis.experiment.findings import ExperimentFindings
 from moduscape.analysis.experiment.grid import grid_of
+from moduscape.api.editing import Editable
 from moduscape.api.files import PathLike, save
 from moduscape.api.network_figure import NetworkFigure, cluster_positions
+from moduscape.core.edits import Edits
 from moduscape.core.errors import InputError
 from moduscape.data.messages import how_it_was_read, listed
 from moduscape.export.experiment.formats import EXPERIMENT_EXTENSIONS, experiment_bytes
 from moduscape.export.experiment.prose import experiment_paragraph
 from moduscape.runs.run import Run
+from moduscape.studies.attachments import EDITS
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ExperimentResult:
+class ExperimentResult(Editable):
     """The modules that each comparison points to. `run` is the whole network's.
 
     guesses: how the table was read, each as a line of text.
@@ -140,6 +143,11 @@ class ExperimentResult:
 
     def _repr_svg_(self) -> str:
         return self.draw().svg
+
+    def _edited(self, edits: Edits) -> Self:
+        return replace(
+            self, run=self.run.attach(EDITS, edits), findings=self.findings.with_edits(edits)
+        )
 
     def __repr__(self) -> str:
         return f"<{self.headline}>"

@@ -47,8 +47,8 @@ def run_bytes(run: Run, findings: Findings, extension: str, **look: Any) -> byte
             return drawing_bytes(drawing.svg, extension)
         return graph_bytes(run.dataset, run_attributes(findings), extension)
     if extension == ".gmt":
-        numbers = [f"cluster {number}" for number in range(1, run.clustering.count + 1)]
-        return gmt_bytes(findings.names, numbers, run.clustering.membership, run.dataset.nodes)
+        numbers = [f"cluster {number}" for number in range(1, findings.clustering.count + 1)]
+        return gmt_bytes(findings.names, numbers, findings.clustering.membership, run.dataset.nodes)
     if extension == ".xlsx":
         from moduscape.export.workbook import workbook_bytes
 

@@ -11,6 +11,7 @@ from moduscape.analysis.scores.complex_scores import MATCH_OVERLAP
 from moduscape.analysis.terms.enrichment import LARGEST_TERM, SMALLEST_TERM, Enrichment
 from moduscape.core.dataset import Dataset
 from moduscape.core.details import Curves
+from moduscape.core.edits import Edits
 from moduscape.core.evidence import MAX_Q, Significance
 from moduscape.core.hits import Hits
 from moduscape.core.words import counted
@@ -62,7 +63,15 @@ def methods_paragraph(run: Run, findings: Findings) -> str:
         clustering_sentences(run),
         _evidence(findings),
         enrichment_sentences(findings.enrichment, findings.knowledge),
+        edit_sentences(findings.edits, "A merged cluster has no q."),
     )
+
+
+def edit_sentences(edits: Edits, of_merged: str) -> Iterator[str]:
+    if edits.in_words:
+        yield f"Afterwards, we {edits.in_words} of the clusters by hand."
+    if edits.merges:
+        yield of_merged
 
 
 def paragraph(*parts: Iterator[str]) -> str:

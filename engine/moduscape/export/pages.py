@@ -1,5 +1,7 @@
 """The templates of the reports, which escape all that they are given."""
 
+import math
+
 import jinja2
 
 TEMPLATES = jinja2.Environment(
@@ -10,4 +12,7 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters["grouped"] = "{:,}".format
-TEMPLATES.filters["probability"] = lambda value: f"{value:.2g}" if value else "< 1e-300"
+# A merged cluster has no q.
+TEMPLATES.filters["probability"] = lambda value: (
+    "–" if math.isnan(value) else f"{value:.2g}" if value else "< 1e-300"
+)

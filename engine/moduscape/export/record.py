@@ -117,6 +117,7 @@ def _evidence(run: Run, findings: Findings) -> _Facts:
     if findings.stability:
         yield "Stability", f"{findings.stability.repeats} reruns without a tenth of the edges"
     yield "Names", naming_note(run, findings)
+    yield "Edited by hand", findings.edits.in_words
     if findings.reference:
         yield "Known complexes", findings.reference.title
     yield from enrichment_facts(findings.enrichment, findings.knowledge)

@@ -36,7 +36,7 @@ def report_bytes(run: Run, findings: Findings) -> bytes:
     page = TEMPLATES.get_template("report.html").render(
         run=run,
         method=all_methods()[run.request.method],
-        headline=_headline(findings),
+        headline=_headline(findings.original),
         paragraph=methods_paragraph(run, findings),
         overview=overview and _figure(overview, DOUBLE_COLUMN),
         clusters=clusters,

@@ -47,7 +47,7 @@ def workbook_tables(run: Run, findings: Findings) -> dict[str, pd.DataFrame]:
     if findings.enrichment:
         tables["Enrichment"], left_out = term_rows(findings.enrichment, findings.names)
     if run.dataset.hits:
-        tables["Hits"] = hit_fates(run.dataset, run.clustering)
+        tables["Hits"] = hit_fates(run.dataset, findings.clustering)
     if scores := score_tables(findings):
         tables["Scores"] = pd.concat(scores)
         if caveats := method_caveats(run):

@@ -22,6 +22,8 @@ from moduscape.core.arrays import Sparse, row_sizes
 from moduscape.core.circles import Circles
 from moduscape.core.clustering import Clustering
 from moduscape.core.dataset import Dataset, Origin
+from moduscape.core.edits import Edits
+from moduscape.core.errors import SettingsError
 from moduscape.core.experiment import Experiment
 from moduscape.core.hits import Hits
 from moduscape.data.known.ontology import ASPECTS
@@ -200,6 +202,11 @@ def _is_consistent(part: Any, cluster_count: int) -> bool:
         case StoredKnowledge(background=background):
             is_known = isinstance(background, tuple) or background in ("network", "genome")
             return is_known and {aspect.upper() for aspect in part.aspects} <= set(ASPECTS)
+        case Edits():
+            try:
+                part.check(cluster_count)
+            except SettingsError:
+                return False
         case StoredEnrichment():
             return _is_enrichment(part, cluster_count)
     return True

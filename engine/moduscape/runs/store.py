@@ -5,6 +5,7 @@ What is added to a run later lies beside it, a file a part, so that no write und
 
 import contextlib
 import shutil
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -43,11 +44,16 @@ def save_run(owner: str, run: Run, **about: Any) -> None:
 
 def attach(owner: str, run_id: str, name: str, value: Any) -> None:
     """Add to a saved run. One that was never saved, or is deleted, stays so."""
+    change_part(owner, run_id, name, lambda: value)
+
+
+def change_part(owner: str, run_id: str, name: str, new_value: Callable[[], Any]) -> None:
+    """As `attach`. No other write comes between `new_value`, which may read the part, and this."""
     path = _path(owner, run_id)
     with _lock(owner):
         if path.exists():
             path.with_suffix(".parts").mkdir(exist_ok=True)
-            codec.save(path.with_suffix(".parts") / f"{name}.zip", value, compress=True)
+            codec.save(path.with_suffix(".parts") / f"{name}.zip", new_value(), compress=True)
 
 
 def attached(owner: str, run_id: str, name: str) -> Any | None:

@@ -11,6 +11,7 @@ from moduscape.analysis.words import Words
 from moduscape.core.codec import digest
 from moduscape.core.context import Context, Stage, StageCache, code_version
 from moduscape.core.details import Embedding, NodeMap
+from moduscape.core.edits import Edits
 from moduscape.core.evidence import Significance, Stability
 from moduscape.core.libraries import libraries_explained
 from moduscape.data.bundled import read_prepared
@@ -19,7 +20,7 @@ from moduscape.runs.run import KNOWLEDGE, Request, Run, execute, now
 from moduscape.studies.chance import significance
 from moduscape.studies.stability import stability
 
-SIGNIFICANCE, STABILITY = "significance", "stability"
+SIGNIFICANCE, STABILITY, EDITS = "significance", "stability", "edits"
 
 
 def run_with_q(context: Context, request: Request) -> Run:
@@ -61,7 +62,12 @@ def knowledge_of(run: Run) -> Knowledge:
 
 def with_findings(run: Run, findings: Findings) -> Run:
     """For saving, so that it shows the same names and scores wherever and whenever it opens."""
-    return run.attach(KNOWLEDGE, StoredKnowledge.of(findings.knowledge, findings.words))
+    run = run.attach(KNOWLEDGE, StoredKnowledge.of(findings.knowledge, findings.words))
+    return run if edits_of(run) == findings.edits else run.attach(EDITS, findings.edits)
+
+
+def edits_of(run: Run) -> Edits:
+    return run.attached(EDITS, Edits) or Edits()
 
 
 def words_of(run: Run) -> Words | None:
@@ -78,7 +84,8 @@ def with_words(run: Run, words: Words | None) -> Run:
 def findings_of(run: Run, knowledge: Knowledge) -> Findings:
     """A run's stored words prevail, so drop them to judge it by other knowledge than its own."""
     evidence = run.attached(SIGNIFICANCE, Significance), run.attached(STABILITY, Stability)
-    return Findings(run.dataset, run.clustering, knowledge, *evidence, words_of(run))
+    findings = Findings(run.dataset, run.clustering, knowledge, *evidence, words_of(run))
+    return findings.with_edits(edits_of(run))
 
 
 def naming_note(run: Run, findings: Findings) -> str:

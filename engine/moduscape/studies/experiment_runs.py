@@ -33,18 +33,21 @@ def with_experiment(run: Run, result: ExperimentFindings) -> Run:
 
     The modules keep their names, though that background might suggest others.
     """
+    edits, result = result.modules.edits, result.original
     words, names = result.judged.words, tuple(result.names)
     pairs = zip(words.terms, words.names, names, strict=True)
     terms = tuple(terms if name == kept else () for terms, name, kept in pairs)
     judged = replace(result.judged, stored_words=replace(words, names=names, terms=terms))
-    return with_findings(run, judged).attach(EXPERIMENT, StoredExperiment.of(result))
+    return with_findings(run, judged.with_edits(edits)).attach(
+        EXPERIMENT, StoredExperiment.of(result)
+    )
 
 
 def renamed(run: Run) -> Run:
     """Without its stored words, and with today's names in its experiment if it has one."""
     run = with_words(run, None)
     if stored := run.attached(EXPERIMENT, StoredExperiment):
-        names = findings_of(run, Knowledge(run.dataset)).names
+        names = findings_of(run, Knowledge(run.dataset)).original.names
         run = run.attach(EXPERIMENT, replace(stored, names=tuple(names)))
     return run
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
+from moduscape.analysis.edited import edited_names
 from moduscape.analysis.experiment import sentences
 from moduscape.analysis.experiment.fates import hit_fates
 from moduscape.analysis.experiment.folding import representatives
@@ -17,6 +18,7 @@ from moduscape.analysis.findings import Findings
 from moduscape.analysis.knowledge import Knowledge
 from moduscape.analysis.terms.enrichment import Enrichment
 from moduscape.core.arrays import Array, binary, row_of_entries
+from moduscape.core.edits import Edits
 from moduscape.core.errors import SettingsError
 from moduscape.core.evidence import MAX_Q
 from moduscape.core.experiment import Experiment
@@ -48,9 +50,20 @@ class ExperimentFindings:
     def __post_init__(self) -> None:
         check_max_q(self.max_q)
 
-    @property
+    @computed_once
     def names(self) -> Sequence[str]:
-        return self.modules.names if self.known_names is None else self.known_names
+        if self.known_names is None:
+            return self.modules.names
+        return edited_names(self.known_names, self.modules.edits)
+
+    @property
+    def original(self) -> ExperimentFindings:
+        return self.with_edits(Edits())
+
+    def with_edits(self, edits: Edits) -> ExperimentFindings:
+        if edits == self.modules.edits:
+            return self
+        return replace(self, modules=self.modules.with_edits(edits))
 
     @computed_once
     def symbols(self) -> Array:
@@ -62,13 +75,21 @@ class ExperimentFindings:
 
     @computed_once
     def tests(self) -> Tests:
-        return all_tests(self.modules.clustering.membership, self.readings)
+        """Merged modules are tested as if among the rest, whose q they leave as it was."""
+        own = self.modules.original.clustering
+        tests = all_tests(own.membership, self.readings)
+        if not self.modules.edits.merges:
+            return tests
+        again = all_tests(self.modules.clustering.membership, self.readings)
+        return tests.after(again, again.modules >= own.count)
 
     @computed_once
     def table(self) -> pd.DataFrame:
         """A row for each finding, in the comparisons' order and then the best first."""
         rows = self.significant
-        return rows.loc[rows["folded_under"] == 0, COLUMNS].reset_index(drop=True)
+        table = rows.loc[rows["folded_under"] == 0, COLUMNS].reset_index(drop=True)
+        remarks = self.modules.edit_remarks[table["cluster"].to_numpy() - 1]
+        return table.assign(edited=remarks) if remarks.any() else table
 
     @computed_once
     def folded(self) -> pd.DataFrame:
@@ -236,7 +257,8 @@ class ExperimentFindings:
         """All the modules against `knowledge`."""
         if self.knowledge is self.modules.knowledge:
             return self.modules
-        return replace(self.modules, knowledge=self.knowledge, stored_words=None)
+        judged = replace(self.modules.original, knowledge=self.knowledge, stored_words=None)
+        return judged.with_edits(self.modules.edits)
 
     @computed_once
     def enrichment(self) -> Enrichment | None:

@@ -1,6 +1,6 @@
 """Every module against every comparison, as one sparse product."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -35,6 +35,12 @@ class Tests:
     log_p: Array
     log_q: Array
     count: int
+
+    def after(self, others: Tests, which: Array) -> Tests:
+        """With some of the others' entries put first."""
+        columns = ("comparisons", "modules", "signs", "sizes", "log_p", "log_q")
+        joined = (np.append(getattr(others, name)[which], getattr(self, name)) for name in columns)
+        return replace(self, **dict(zip(columns, joined, strict=True)))  # type: ignore[arg-type]
 
 
 def all_tests(membership: Sparse, readings: Readings) -> Tests:

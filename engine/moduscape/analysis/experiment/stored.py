@@ -20,7 +20,7 @@ class StoredExperiment:
 
     @classmethod
     def of(cls, result: ExperimentFindings) -> Self:
-        return cls(result.experiment, result.max_q, tuple(result.names))
+        return cls(result.experiment, result.max_q, tuple(result.original.names))
 
     def restored(self, modules: Findings) -> ExperimentFindings:
         return ExperimentFindings(self.experiment, modules, self.max_q, self.names)

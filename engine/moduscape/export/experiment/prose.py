@@ -28,6 +28,11 @@ def experiment_paragraph(run: Run, result: ExperimentFindings) -> str:
         methods_text.enrichment_sentences(
             result.enrichment, result.knowledge, is_measured=is_measured
         ),
+        methods_text.edit_sentences(
+            result.modules.edits,
+            "Merged modules were tested anew; as they were chosen after the results, their q is "
+            "optimistic.",
+        ),
     )
 
 
@@ -49,6 +54,7 @@ def _facts(result: ExperimentFindings) -> Iterator[tuple[str, Any]]:
     yield from record.reading_facts(origin)
     yield "Test", result.caption
     yield "Caveat", result.caveat
+    yield "Edited by hand", result.modules.edits.in_words
 
 
 def _table(result: ExperimentFindings) -> Iterator[str]:

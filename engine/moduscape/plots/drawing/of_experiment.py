@@ -117,12 +117,9 @@ class _Painter:
         """The best first."""
         table, names = self.result.table, self.result.experiment.comparisons
         rows = table[table["comparison"].isin([names[each] for each in comparisons])]
-        best = (rows.sort_values("p", kind="stable")["cluster"] - 1).tolist()
-        edits, count = self.result.modules.edits, self.result.modules.clustering.count
-        # A merged module stands wherever one of its parts was found.
-        for merged, parts in enumerate(edits.merges, count - len(edits.merges)):
-            best = [merged if cluster in parts else cluster for cluster in best]
-        return [cluster for cluster in dict.fromkeys(best) if cluster not in edits.hidden]
+        modules = self.result.modules
+        best = modules.stands_for[rows.sort_values("p", kind="stable")["cluster"].to_numpy() - 1]
+        return [each for each in dict.fromkeys(best.tolist()) if each not in modules.edits.hidden]
 
     def module(self, cluster: int, comparisons: list[int]) -> Module:
         """Its hits; by ranks, which need no cut-off, all that was measured."""

@@ -147,7 +147,8 @@ def _as_named(scene: Scene, held: _Held) -> Run:
 
 def _findings(scene: Scene, run: Run, held: _Held) -> tuple[str, Findings]:
     """With the key by which pages and the saver share them, so that clusters are named once."""
-    findings = attachments.findings_of(run, scene.knowledge)
+    # Without the edits, which are one visitor's.
+    findings = attachments.findings_of(run, scene.knowledge).original
     words_key = held.words_key if findings.stored_words else ""
     evidence = findings.significance, findings.stability
     return digest(held.key, scene.knowledge_key, words_key, *evidence), findings

@@ -20,6 +20,7 @@ Q_HELP = "How often chance gives a cluster this good. The Cluster page says what
 
 
 def show_headline(run: Run, findings: Findings) -> None:
+    findings = findings.original
     counted, sure = np.flatnonzero(findings.top_level), int(findings.significant.sum())
     membership, sizes = run.clustering.membership[counted], run.clustering.sizes[counted]
     covered, others = (

@@ -114,6 +114,10 @@ def _badges(findings: Findings, cluster: int) -> str:
     badges.append(f":gray-badge[{counted(row['size'], 'member')}]")
     if "density" in row:
         badges.append(f":gray-badge[density {row['density']:.2f}]")
+    if remark := findings.edit_remarks[cluster]:
+        badges.append(f":blue-badge[Your edit: {remark}]")
+    if cluster >= findings.original.clustering.count:
+        return " ".join(badges)
     if "stability" in row:
         badges.append(f":gray-badge[stability {row['stability']:.0%}]")
     if "q" in row and findings.greys_by_q:
