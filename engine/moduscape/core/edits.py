@@ -17,7 +17,7 @@ _FARTHEST_MOVE = 10_000
 class Edit:
     """Clusters are positions, from 0. A merge adds a cluster after the last, and keeps its parts.
 
-    text: the new name, the colour as #RRGGBB, or the id of the part of a figure that moves.
+    text: the new name, the colour as #RRGGBB, or the figure and the part of it that moves.
     right, down: how far it moves, in points.
     """
 

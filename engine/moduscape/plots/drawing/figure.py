@@ -6,6 +6,7 @@ from functools import cached_property, partial
 
 from moduscape.analysis.experiment.findings import ExperimentFindings
 from moduscape.analysis.findings import Findings
+from moduscape.core.codec import digest
 from moduscape.core.edits import Edits
 from moduscape.plots.drawing.layout import lay_out
 from moduscape.plots.drawing.legend import whole_height
@@ -19,7 +20,10 @@ from moduscape.plots.drawing.svg import svg_of
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
+    """A move counts in one figure alone: its text is that figure's `place` and then a part's id."""
+
     layout: Layout
+    place: str = ""
 
     @cached_property
     def svg(self) -> str:
@@ -36,7 +40,8 @@ def draw_clusters(
 ) -> Drawing:
     """Of these clusters, or else of the leading ones and what lies outside them."""
     subject = partial(clusters_subject, findings, clusters, by_value=by_value)
-    return _on_a_page(subject, opened, width_mm, findings.edits)
+    name = "overview" if clusters is None else f"clusters {sorted(map(int, clusters))}"
+    return on_a_page(name, subject, opened, width_mm, findings.edits)
 
 
 def draw_experiment(
@@ -52,17 +57,21 @@ def draw_experiment(
     """The options are `experiment_subject`'s."""
     options = {"by_module": by_module, "with_loose_hits": with_loose_hits}
     subject = partial(experiment_subject, result, comparisons, by_value=by_value, **options)
-    return _on_a_page(subject, opened, width_mm, result.modules.edits)
+    names = result.experiment.comparisons
+    shown = names if comparisons is None else [names[each] for each in comparisons]
+    name = f"experiment {digest(result.experiment.origin.source, sorted(shown))}"
+    return on_a_page(name, subject, opened, width_mm, result.modules.edits)
 
 
 def draw_module(
     result: ExperimentFindings, cluster: int, comparison: int, *, width_mm: float | None = None
 ) -> Drawing:
     subject = module_subject(result, cluster, comparison)
-    return Drawing(lay_out(subject, width_mm, result.modules.edits.moves))
+    return on_a_page(f"module {cluster}", lambda **_: subject, (), width_mm, result.modules.edits)
 
 
-def _on_a_page(
+def on_a_page(
+    name: str,
     subject_in: Callable[..., Subject],
     opened: Collection[int],
     width_mm: float | None,
@@ -76,9 +85,13 @@ def _on_a_page(
             break
         room = smaller
         layout = lay_out(subject_in(room=room), layout.width_mm)
-    if opened or edits.moves:
-        layout = lay_out(subject_in(room=room, opened=opened), layout.width_mm, edits.moves)
-    return Drawing(layout)
+    place = f"{name} at {layout.width_mm:g} mm: "
+    moves = {
+        text.removeprefix(place): by for text, by in edits.moves.items() if text.startswith(place)
+    }
+    if opened or moves:
+        layout = lay_out(subject_in(room=room, opened=opened), layout.width_mm, moves)
+    return Drawing(layout, place)
 
 
 def _less_of(layout: Layout, room: Room, share: float) -> Room:
