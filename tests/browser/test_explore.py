@@ -65,7 +65,7 @@ def test_a_family_opens_closes_and_follows_the_chosen_cluster(page, dashboard):
     control(page, "clusters").scroll_into_view_if_needed()
     click(0, 55)
     expect(page.get_by_text("Cluster 1", exact=True)).to_be_visible()
-    expect(page).not_to_have_url(re.compile("opened="))
+    expect(page).to_have_url(re.compile("opened=%5B%5D"))
 
 
 def test_an_upload_with_odd_names_a_lasso_and_values(page, dashboard):

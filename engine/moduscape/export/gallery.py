@@ -50,8 +50,8 @@ def exhibits(run: Run, findings: Findings, cluster: int | None) -> dict[str, Exh
     found = {}
     if run.clustering.count:
         caption = (
-            "Each disc is a cluster, with an area that shows its size; the leading ones are "
-            "numbered. Clusters that share edges lie together."
+            "Each disc is a cluster, sized by its members or shrunk to fit inside its parent; "
+            "the leading ones are numbered. Clusters that share edges lie together."
         )
         if not findings.significant.all():
             caption += " The palest could be chance."

@@ -17,10 +17,11 @@ def keyed_overview(findings: Findings, by_value: str | None, width_mm: float) ->
     discs = findings.discs
     span = 2 * np.max(abs(discs.centres) + discs.radii)
     room = _NUMBER_MM / min(width_mm, _WIDEST_DRAWING_MM) * span
-    # A number goes on its disc or, where that is too small or holds others, just above it.
+    # A number goes on its disc or, where that is too small, just above it.
     digits = np.floor(np.log10(np.arange(len(discs.radii)) + 1)) + 1
-    inside = (discs.radii > (0.15 + 0.2 * digits) * room) & (discs.handles == discs.centres)
-    spots = discs.centres + 1j * np.where(inside, 0, discs.radii + 0.4 * room)
+    inside = discs.radii > (0.15 + 0.2 * digits) * room
+    on_disc = discs.centres + 0.8 * (discs.handles - discs.centres)
+    spots = np.where(inside, on_disc, discs.centres + 1j * (discs.radii + 0.4 * room))
     numbered: list[int] = []
     for cluster in leading_discs(findings).tolist():
         is_clear = np.all(abs(spots[numbered] - spots[cluster]) > room)

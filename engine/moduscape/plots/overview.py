@@ -151,9 +151,9 @@ def _value_colours(means: Array, axis: dict[str, Any]) -> Array:
 
 
 def leading_discs(findings: Findings) -> Array:
-    """Those to name first: in the order of the ranking, and at the top level of their family."""
+    """In the order in which to name them: by rank, and nested ones after all others."""
     ranking = findings.ranking[findings.ranking < len(findings.discs.radii)]
-    leading: Array = ranking[findings.shown_under[ranking] < 0]
+    leading: Array = ranking[np.argsort(findings.shown_under[ranking] >= 0, kind="stable")]
     return leading
 
 

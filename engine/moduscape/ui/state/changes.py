@@ -96,7 +96,7 @@ def with_data(choices: Choices, data: DataChoice) -> Choices:
     if work_of(changed) == work_of(choices):
         return changed
     if _is_same_subject(before, data):
-        return with_view(with_selection(changed), part=1, opened=())
+        return with_view(with_selection(changed), part=1, opened=None)
     view = View(lesson=view.lesson, step=view.step)
     return Choices(data, experiment=choices.experiment, view=view, earlier_data=earlier)
 
@@ -226,7 +226,7 @@ def fallbacks(choices: Choices, last_valid: Choices) -> Iterator[Choices]:
 def _for_new_clusters(choices: Choices) -> Choices:
     """Their numbers mean something else, and a node is still the same node."""
     module = None if choices.experiment.network == OWN_NETWORK else choices.view.module
-    return with_view(choices, cluster=None, part=1, opened=(), module=module)
+    return with_view(choices, cluster=None, part=1, opened=None, module=module)
 
 
 def _is_same_subject(before: DataChoice, after: DataChoice) -> bool:

@@ -83,7 +83,7 @@ class View:
 
     cluster: PositiveInt | None = None
     # Families that are open in the table, besides those above the chosen cluster.
-    opened: tuple[PositiveInt, ...] = ()
+    opened: tuple[PositiveInt, ...] | None = None
     listing: Literal["families", "all"] = "families"
     node: str | None = None
     region: tuple[NonNegativeInt, ...] = ()

@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from moduscape.ui.state.tab import Tab
     from moduscape.ui.state.visitor import Visitor
 
+# They fit in the table with every family open.
+_FEW_CLUSTERS = 12
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -116,9 +119,11 @@ class Result(Scene):
     @cached_property
     def opened(self) -> frozenset[int]:
         """The families that are open in the table, which always shows the chosen cluster."""
-        chosen = self.focus.cluster
-        above = () if chosen is None else ancestors(self.findings.shown_under, chosen)
-        return frozenset([*above, *(number - 1 for number in self.view.opened)])
+        chosen, under = self.focus.cluster, self.findings.shown_under
+        if self.view.opened is None and len(under) <= _FEW_CLUSTERS:
+            return frozenset(under[under >= 0].tolist())
+        above = () if chosen is None else ancestors(under, chosen)
+        return frozenset([*above, *(number - 1 for number in self.view.opened or ())])
 
     def toggle(self, family: int) -> None:
         """Open or close it. Closing it over the chosen cluster chooses it instead."""
