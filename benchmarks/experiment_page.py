@@ -9,7 +9,7 @@ import psutil
 
 from benchmarks.common import options, print_table
 from benchmarks.experiments import Trials, large_tables
-from tests.browser.actions import control, settle
+from tests.browser.actions import chart, control, settle
 from tests.browser.chromium import chromium
 from tests.browser.serving import serve
 
@@ -17,14 +17,13 @@ from tests.browser.serving import serve
 _STOPWATCH = """() => { window.stopwatch = new Promise((done) => {
     const app = document.querySelector(".stApp");
     const plot = () => [...document.querySelectorAll(".st-key-chart-findings .scatterlayer")].pop();
-    const before = plot()?.innerHTML;
-    let start, drawn, hasRun;
-    addEventListener("keydown", () => (start = performance.now()), {once: true, capture: true});
+    let before, start, drawn;
+    const begin = () => ([before, start] = [plot().innerHTML, performance.now()]);
+    addEventListener("keydown", begin, {once: true, capture: true});
     const timer = setInterval(() => {
-        const isRunning = app.dataset.testScriptState === "running";
-        hasRun ||= isRunning;
-        if (plot()?.innerHTML && plot().innerHTML !== before) drawn ??= performance.now() - start;
-        if (!drawn || !hasRun || isRunning) return;
+        const dots = plot()?.innerHTML;
+        if (start && dots && dots !== before) drawn ??= performance.now() - start;
+        if (!drawn || app.dataset.testScriptState === "running") return;
         clearInterval(timer);
         done([drawn, performance.now() - start]);
     }, 10);
@@ -34,10 +33,11 @@ _STOPWATCH = """() => { window.stopwatch = new Promise((done) => {
 def measured(page, file, cutoffs):
     [server] = [p for p in psutil.Process().children() if "moduscape" in p.cmdline()]
     control(page, "experiment_file").locator("input[type=file]").set_input_files(file)
-    page.get_by_text("Change how it is read").click()
+    page.get_by_text(file.name).first.wait_for()
     box, rows = control(page, "guess-cutoffs").locator("input"), []
     for cutoff in cutoffs:
         settle(page)
+        chart(page, "findings").locator(".point").first.wait_for()
         box.fill(cutoff)
         page.evaluate(_STOPWATCH)
         busy = sum(server.cpu_times()[:2])
@@ -55,19 +55,16 @@ def main():
     with tempfile.TemporaryDirectory() as name, serve(Path(name)) as address, chromium() as browser:
         table, file = large_tables(Trials(1))["10,000 × 20"], Path(name) / "10000x20.tsv"
         table.to_csv(file, sep="\t", index=False, float_format="%.5g")
-        jobs = {file: [f"p < {p}" for p in (0.05, 0.01, 0.02, 0.1, 0.03, 0.005, 0.04)]}
+        jobs = {file: [f"p < {p}" for p in (0.05, 0.01, 0.02, 0.1, 0.03)]}
         if saint:
-            jobs[saint] = [f"FoldChange > {fold}" for fold in (5, 10, 20, 8, 15, 6, 12)]
-        rows = []
-        for file, cutoffs in jobs.items():
-            page = browser.new_page(viewport={"width": 1366, "height": 768})
-            page.set_default_timeout(120_000)
-            page.goto(address)
-            # The server's warm-up would share the processor.
-            time.sleep(0 if rows else 20)
-            rows.append(measured(page, file, cutoffs))
-            page.close()
-        print_table(rows)
+            jobs[saint] = [f"FoldChange > {fold}" for fold in (5, 10, 20, 8, 15)]
+        page = browser.new_page(viewport={"width": 1366, "height": 768}, reduced_motion="reduce")
+        page.set_default_timeout(120_000)
+        page.goto(f"{address}/experiment")
+        page.get_by_text("Change how it is read").click()
+        # The server's warm-up would share the processor.
+        time.sleep(20)
+        print_table(measured(page, file, cutoffs) for file, cutoffs in jobs.items())
 
 
 if __name__ == "__main__":
