@@ -126,9 +126,10 @@ def _find(scene: Scene, before: Run | None, *, start: bool) -> Run | None:
 
 
 def _held(scene: Scene, run: Run) -> _Held:
-    if (words := attachments.words_of(run)) is None:
+    if attachments.words_of(run) is None:
         return _Held(run, digest(run.clustering))
-    summary = None if _stored(scene) else store.saved_summary(scene.visitor.owner, run.id)
+    run, summary = (run, None) if _stored(scene) else scene.visitor.saver.last_saved(run)
+    words = attachments.words_of(run)
     named_by = (
         choices_from(summary.choices).knowledge if summary else changes.knowledge_choice_of(run)
     )

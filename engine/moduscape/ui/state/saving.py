@@ -10,6 +10,7 @@ from moduscape.analysis.findings import Findings
 from moduscape.analysis.stored_knowledge import StoredKnowledge
 from moduscape.core.errors import ModuscapeError
 from moduscape.runs import store
+from moduscape.runs.history import Summary
 from moduscape.runs.run import KNOWLEDGE, Run
 from moduscape.ui.state.choices import Choices, fields_of
 
@@ -25,19 +26,29 @@ class RunSaver:
         self._owner = owner
         self._waiting: dict[Hashable, tuple[threading.Timer, Callable[[], None]]] = {}
         self._lock, self._saving = threading.Lock(), threading.Lock()
+        self._writing = threading.Lock()
 
     def save(self, run: Run, findings: Findings, choices: Choices) -> None:
         with self._reporting():
             stored = StoredKnowledge.of(findings.knowledge, findings.words)
             knowledge = replace(findings.knowledge, chosen_reference=findings.reference)
-            store.save_run(
-                self._owner,
-                run,
-                scores=knowledge.scores(run.clustering),
-                scored_against=knowledge.scored_against,
-                choices=fields_of(Choices(choices.data, knowledge=choices.knowledge)),
-            )
-            store.attach(self._owner, run.id, KNOWLEDGE, stored)
+            scores = knowledge.scores(run.clustering)
+            with self._writing:
+                store.save_run(
+                    self._owner,
+                    run,
+                    scores=scores,
+                    scored_against=knowledge.scored_against,
+                    choices=fields_of(Choices(choices.data, knowledge=choices.knowledge)),
+                )
+                store.attach(self._owner, run.id, KNOWLEDGE, stored)
+
+    def last_saved(self, run: Run) -> tuple[Run, Summary | None]:
+        """With the words that go with the summary's choices, though a save may be under way."""
+        with self._writing:
+            stored = store.attached(self._owner, run.id, KNOWLEDGE)
+            summary = store.saved_summary(self._owner, run.id)
+        return run.attach(KNOWLEDGE, stored) if stored else run, summary
 
     def attach(self, run_id: str, name: str, value: Any) -> None:
         with self._reporting():
