@@ -39,13 +39,13 @@ def run_bytes(run: Run, findings: Findings, extension: str, **look: Any) -> byte
         return table_bytes(findings.membership_table, extension)
     if extension in (*PICTURE_EXTENSIONS, *GRAPH_EXTENSIONS):
         from moduscape.export.drawings import drawing_bytes
-        from moduscape.export.graphs import graph_bytes, run_attributes
+        from moduscape.export.graphs import run_graph_bytes
         from moduscape.plots.drawing.figure import draw_clusters
 
         drawing = draw_clusters(findings, **look)
         if extension in PICTURE_EXTENSIONS:
             return drawing_bytes(drawing.svg, extension)
-        return graph_bytes(run.dataset, run_attributes(findings), extension)
+        return run_graph_bytes(findings, drawing.layout, extension)
     if extension == ".gmt":
         numbers = [f"cluster {number}" for number in range(1, findings.clustering.count + 1)]
         return gmt_bytes(findings.names, numbers, findings.clustering.membership, run.dataset.nodes)

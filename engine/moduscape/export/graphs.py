@@ -5,7 +5,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from xml.sax.saxutils import escape
 
 import numpy as np
@@ -14,13 +14,17 @@ from moduscape.analysis.findings import Findings, value_column
 from moduscape.core.arrays import Array, Sparse, by_row, edges_of
 from moduscape.core.dataset import Dataset
 from moduscape.data.edge_sources import sources_by_edge
+from moduscape.export.cx2_style import GREY, bypasses, style
+
+if TYPE_CHECKING:
+    from moduscape.export.scenery import Scenery
+    from moduscape.plots.drawing.parts import Layout
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # A parser would turn these into spaces inside an attribute.
 _ENTITIES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _MARKUP = re.compile('[&<>"]')
 _GRAPHML_TYPES = {"integer": "int", "double": "double"}
-_GREY = "#C3C7CD"
 _EDGES_AT_ONCE = 20_000
 
 
@@ -52,7 +56,14 @@ def run_attributes(findings: Findings) -> Attributes:
     return (
         dataset_attributes(findings.dataset)
         | {title: Attribute("string", nodes[title].tolist()) for title in ("symbol", "description")}
-        | cluster_attributes(membership, order, findings.names, numbers, ~findings.significant)
+        | cluster_attributes(
+            membership,
+            order,
+            findings.names,
+            numbers,
+            ~findings.significant,
+            findings.edits.colours,
+        )
     )
 
 
@@ -62,6 +73,7 @@ def cluster_attributes(
     names: Sequence[str],
     numbers: dict[str, list[float]] | None = None,
     is_grey: Array | None = None,
+    own_colours: dict[int, str] | None = None,
 ) -> Attributes:
     """`membership` has a row for each of `clusters`, of which a node takes after its first."""
     from moduscape.plots.style import cluster_colour
@@ -74,19 +86,48 @@ def cluster_attributes(
 
     colours = np.array([cluster_colour(cluster) for cluster in range(len(names))], object)
     if is_grey is not None:
-        colours[is_grey] = _GREY
+        colours[is_grey] = GREY
+    for cluster, colour in (own_colours or {}).items():
+        colours[cluster] = colour
     return {
         "cluster": Attribute("integer", of_first(range(1, len(names) + 1))),
         "cluster_name": Attribute("string", of_first(names)),
         **{title: Attribute("double", of_first(each)) for title, each in (numbers or {}).items()},
         "clusters": Attribute("list_of_integer", [[c + 1 for c in each] for each in held]),
         "cluster_names": Attribute("list_of_string", [[names[c] for c in each] for each in held]),
-        "colour": Attribute("string", of_first(colours, _GREY)),
+        "colour": Attribute("string", of_first(colours, GREY)),
     }
 
 
-def graph_bytes(dataset: Dataset, attributes: Attributes, extension: str) -> bytes:
-    return {".graphml": _graphml, ".cx2": _cx2}[extension](dataset, attributes)
+def run_graph_bytes(findings: Findings, layout: Layout, extension: str) -> bytes:
+    """Every node and edge, arranged as in the figure."""
+    from moduscape.export.scenery import scenery_of
+
+    dataset, attributes = findings.dataset, run_attributes(findings)
+    centres = {diamond.id: diamond.node for diamond in layout.diamonds}
+    scenery = scenery_of(layout, dataset.positions, centres, attributes["colour"].values)
+    return graph_bytes(dataset, attributes, extension, scenery)
+
+
+def graph_bytes(
+    dataset: Dataset, attributes: Attributes, extension: str, scenery: Scenery | None = None
+) -> bytes:
+    if scenery:
+        attributes = attributes | _looks(scenery)
+    if extension == ".graphml":
+        return _graphml(dataset, attributes)
+    return _cx2(dataset, attributes, scenery)
+
+
+def _looks(scenery: Scenery) -> Attributes:
+    spots = scenery.spots
+    return {
+        "x": Attribute("double", [round(float(each.place.real), 1) for each in spots]),
+        "y": Attribute("double", [round(float(each.place.imag), 1) for each in spots]),
+        "fill": Attribute("string", [each.fill for each in spots]),
+        "diameter": Attribute("double", [round(2.0 * each.radius, 1) for each in spots]),
+        "label_size": Attribute("integer", [math.ceil(each.label_size) for each in spots]),
+    }
 
 
 def _graphml(dataset: Dataset, attributes: Attributes) -> bytes:
@@ -115,7 +156,7 @@ def _graphml(dataset: Dataset, attributes: Attributes) -> bytes:
     return b"\n".join([*map(str.encode, lines), *edges, b"</graph>", b"</graphml>", b""])
 
 
-def _cx2(dataset: Dataset, attributes: Attributes) -> bytes:
+def _cx2(dataset: Dataset, attributes: Attributes, scenery: Scenery | None) -> bytes:
     declarations = {
         "networkAttributes": {"name": {"d": "string"}},
         "nodes": {title: {"d": attribute.type} for title, attribute in attributes.items()},
@@ -127,8 +168,15 @@ def _cx2(dataset: Dataset, attributes: Attributes) -> bytes:
         "networkAttributes": [{"name": dataset.name}],
         "nodes": [{"id": node, "v": values} for node, values in enumerate(_by_node(attributes))],
         "edges": [],
-        "visualProperties": [_style(attributes)],
+        "visualProperties": [style({title: each.type for title, each in attributes.items()})],
     }
+    if scenery:
+        declarations["networkAttributes"]["__Annotations"] = {"d": "list_of_string"}
+        aspects["networkAttributes"][0]["__Annotations"] = scenery.annotations
+        for node in aspects["nodes"]:
+            node.update(x=node["v"].pop("x"), y=node["v"].pop("y"))
+        del declarations["nodes"]["x"], declarations["nodes"]["y"]
+        aspects |= bypasses(dataset, scenery)
     counts = {name: len(a) for name, a in aspects.items()} | {"edges": dataset.edge_count}
     document = [
         {"CXVersion": "2.0", "hasFragments": False},
@@ -142,25 +190,6 @@ def _cx2(dataset: Dataset, attributes: Attributes) -> bytes:
     edge = '{{"id":{0},"s":{1},"t":{2},"v":{{"weight":{3}{4}}}}}'
     edges = b",".join(_edges(dataset, np.arange(dataset.size), edge, ",", _cx2_sources))
     return b"".join([before, b'{"edges":[', edges, b"]}", after])
-
-
-def _style(attributes: Attributes) -> dict[str, Any]:
-    passed = {"NODE_LABEL": "symbol" if "symbol" in attributes else "name"}
-    if "colour" in attributes:
-        passed["NODE_BACKGROUND_COLOR"] = "colour"
-    node = {"NODE_SHAPE": "ellipse", "NODE_WIDTH": 40.0, "NODE_HEIGHT": 40.0}
-    return {
-        "default": {
-            "network": {"NETWORK_BACKGROUND_COLOR": "#FFFFFF"},
-            "node": {**node, "NODE_BACKGROUND_COLOR": _GREY},
-            "edge": {"EDGE_LINE_COLOR": _GREY, "EDGE_WIDTH": 1.0},
-        },
-        "nodeMapping": {
-            look: {"type": "PASSTHROUGH", "definition": {"attribute": title, "type": "string"}}
-            for look, title in passed.items()
-        },
-        "edgeMapping": {},
-    }
 
 
 def _by_node(attributes: Attributes) -> Iterator[dict[str, Any]]:

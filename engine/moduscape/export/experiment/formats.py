@@ -36,7 +36,7 @@ def experiment_bytes(run: Run, result: ExperimentFindings, extension: str, **loo
         drawing = draw_experiment(result, **look)
         if extension in PICTURE_EXTENSIONS:
             return drawing_bytes(drawing.svg, extension)
-        return network_bytes(result, extension)
+        return network_bytes(result, drawing.layout, extension)
     if extension == EXTENSION:
         return run_to_bytes(with_experiment(run, result))
     known = ", ".join(EXPERIMENT_EXTENSIONS)

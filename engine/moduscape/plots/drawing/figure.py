@@ -55,8 +55,14 @@ def draw_experiment(
     width_mm: float | None = None,
 ) -> Drawing:
     """The options are `experiment_subject`'s."""
-    options = {"by_module": by_module, "with_loose_hits": with_loose_hits}
-    subject = partial(experiment_subject, result, comparisons, by_value=by_value, **options)
+    subject = partial(
+        experiment_subject,
+        result,
+        comparisons,
+        by_value=by_value,
+        by_module=by_module,
+        with_loose_hits=with_loose_hits,
+    )
     names = result.experiment.comparisons
     shown = names if comparisons is None else [names[each] for each in comparisons]
     name = f"experiment {digest(result.experiment.origin.source, sorted(shown))}"

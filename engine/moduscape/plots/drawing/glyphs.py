@@ -1,6 +1,5 @@
 """The symbols that the picture and its legend share."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,10 +7,12 @@ import numpy as np
 from moduscape.plots.drawing.markup import disc, polygon, slice_of
 from moduscape.plots.drawing.paint import BAIT_COLOUR, Paint
 from moduscape.plots.drawing.subject import Mark
+from moduscape.plots.style import DARK_INK
 
 # Of a full circle's radius.
 SHARES: dict[Mark, float] = {"": 1, "faint": 0.68, "absent": 0.68, "new": 1}
 _DIAMOND = np.array([-1j, 0.85, 1j, -0.85])
+_DASH = np.array([-1.4 - 0.35j, 1.4 - 0.35j, 1.4 + 0.35j, -1.4 + 0.35j])
 _RIM = {"stroke": "currentColor", "stroke_opacity": 0.75, "stroke_width": 0.4}
 
 
@@ -33,11 +34,15 @@ def node(centre: complex, radius: float, fills: Sequence[str], mark: Mark = "") 
 def valued_node(
     centre: complex, radius: float, values: Sequence[float], paint: Paint, mark: Mark = ""
 ) -> str:
-    """A dash marks a fall, since red and blue look alike in greyscale."""
+    """A dash marks a fall, or in a slice a dot, since red and blue look alike in greyscale."""
     drawn = node(centre, radius, list(map(paint.fill, values)), mark)
-    if paint.is_diverging and len(values) == 1 and -math.inf < values[0] < 0:
-        corners = centre + np.array([-1.4 - 0.35j, 1.4 - 0.35j, 1.4 + 0.35j, -1.4 + 0.35j])
-        drawn += polygon(corners, fill="white" if values[0] < paint.low / 2 else "#1C2430")
+    for number, value in enumerate(values if paint.is_diverging and mark != "absent" else ()):
+        ink = "white" if value < paint.low / 2 else DARK_INK
+        if len(values) == 1 and value < 0:
+            drawn += polygon(centre + _DASH, fill=ink)
+        elif value < paint.fall:
+            bearing = -1j * np.exp(2j * np.pi * (number + 0.5) / len(values))
+            drawn += disc(centre + 0.58 * radius * bearing, 0.45, fill=ink)
     return drawn
 
 

@@ -1,39 +1,34 @@
 """From a subject to places. Each module is laid out alone, and then they are packed."""
 
-import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from moduscape.core.arrays import Array, Sparse, incidence
-from moduscape.plots.drawing import seating
+from moduscape.core.arrays import Array
 from moduscape.plots.drawing.outlines import bounds
-from moduscape.plots.drawing.packing import linked_order, pack_around, pack_from_top, pack_tightly
-from moduscape.plots.drawing.parts import MARGIN, Diamond, Layout, Link, Part, Roll, Seat, Shape
+from moduscape.plots.drawing.packing import pack_from_top, widened
+from moduscape.plots.drawing.panels import as_list, as_network, roll
+from moduscape.plots.drawing.parts import MARGIN, Diamond, Layout, Link, Part
 from moduscape.plots.drawing.sizes import (
     DOUBLE_COLUMN,
-    LIST_ROW,
-    PADDING,
+    PAGE_HEIGHT,
     POINTS_A_MM,
     SINGLE_COLUMN,
     check_width,
-    short,
 )
-from moduscape.plots.drawing.subject import Module, Panel, Protein, Subject
+from moduscape.plots.drawing.subject import Subject
 
 _MOST_PROTEINS_IN_ONE_COLUMN = 45
 BORDER = 3.0
-# A small picture is enlarged to fill the column, until its labels are this many times 6 pt.
-_MOST_ENLARGED = 1.5
+# A small picture is enlarged to fill the column, until its labels are this many times 6 pt
+# or it takes this share of the page's height.
+_MOST_ENLARGED, _MOST_OF_A_PAGE = 1.5, 0.5
 # The legend needs this much.
-_LEAST_WIDTH = 160.0
-# Modules stand further apart where lines run between them.
-_GAP, _GAP_IN_A_PANEL, _AROUND_A_BAIT = 11.0, 3.0, 6.0
-_PANEL_GAP, _MARGIN_HEADING, _COLUMN_GAP = 8.0, 18.0, 2.0
-# Of the lines between modules, each keeps its strongest few. More would hide them.
-_BUNDLES_EACH = 2
+_LEAST_WIDTH = 190.0
+_IN_A_FRAME, _BETWEEN_FRAMES, _LEAST_LIST_WIDTH = 2.0, 3.0, 165.0
+_MARGIN_HEADING = 18.0
 
 
 def lay_out(
@@ -47,27 +42,27 @@ def lay_out(
     check_width(width_mm)
     width_mm = width_mm or _suitable_width(subject)
     column = width_mm * POINTS_A_MM
-    room = column - 2 * BORDER
-    is_one = len(subject.panels) == 1
-    panels = [
-        _panel(panel, subject.network, "" if is_one else f"{panel.baits[0].name}/", room)
-        for panel in subject.panels
-        if panel.modules or panel.baits
-    ]
-    parts = _side_by_side([each for each, _ in panels], room)
-    low, high = _bounds(parts) if parts else (0j, 0j)
-    least = max(column / _MOST_ENLARGED, math.sqrt(400 * len(subject.margin)), _LEAST_WIDTH)
+    parts, links, frames = _arranged(subject, column - 2 * BORDER)
+    low, high = bounds(
+        np.concatenate([frames.ravel(), *(p.extent for p in parts)] if parts else [[0j]])
+    )
+    tall = (high.imag - low.imag) * width_mm / (_MOST_OF_A_PAGE * PAGE_HEIGHT)
+    least = max(column / _MOST_ENLARGED, math.sqrt(400 * len(subject.margin)), tall, _LEAST_WIDTH)
     width = max(min(least, column), high.real - low.real + 2 * BORDER)
     shift = complex((width - low.real - high.real) / 2, BORDER - low.imag)
     parts = [part.moved(shift) for part in parts]
     if subject.margin:
-        margin = _roll(MARGIN, subject.margin, width - 2 * BORDER - 2)
+        margin = roll(MARGIN, subject.margin, width - 2 * BORDER - 2)
         corner = complex(BORDER, high.imag + shift.imag + _MARGIN_HEADING)
         parts.append(margin.moved(corner - bounds(margin.extent)[0]))
-    parts = [_as_moved(part, moves or {}, width) for part in parts]
-    height = (_bounds(parts)[1].imag if parts else 0) + BORDER
-    links = tuple(link for _, each in panels for link in each)
-    return Layout(subject, tuple(parts), links, complex(width, height), width_mm)
+    moves = dict(moves or {})
+    # A close-up has the same id as in the whole picture, but nowhere to go.
+    if len(parts) == 1:
+        moves.pop(parts[0].id, None)
+    parts = [_as_moved(part, moves, width) for part in parts]
+    height = max(_bounds(parts)[1].imag if parts else 0, high.imag + shift.imag) + BORDER
+    size, corners = complex(width, height), tuple(map(tuple, (frames + shift).tolist()))
+    return Layout(subject, tuple(parts), tuple(links), size, width_mm, corners)
 
 
 def _suitable_width(subject: Subject) -> float:
@@ -77,117 +72,33 @@ def _suitable_width(subject: Subject) -> float:
     return SINGLE_COLUMN if count <= _MOST_PROTEINS_IN_ONE_COLUMN else DOUBLE_COLUMN
 
 
-def _panel(
-    panel: Panel, network: Sparse | None, prefix: str, room: float
-) -> tuple[list[Part], list[Link]]:
-    shapes, links = [], []
-    for module in panel.modules:
-        shape, edges = _shape(module, network, f"{prefix}{module.cluster + 1}", room)
-        shapes.append(shape)
-        links += edges
-    diamonds = [
-        Diamond(f"bait {b.name}", b.name, short(b.label or b.name, 26)) for b in panel.baits
-    ]
-    parts: list[Part] = [*diamonds, *shapes]
-    between = list(_bundles(shapes, network))
-    for bait, diamond in zip(panel.baits, diamonds, strict=True):
-        between += [Link("bait", diamond.id, f"{prefix}{cluster + 1}") for cluster in bait.clusters]
-        if bait.preys:
-            parts.append(_roll(f"preys {bait.name}", bait.preys, 23 * math.sqrt(len(bait.preys))))
-            between.append(Link("bait", diamond.id, parts[-1].id))
-    number = {part.id: place for place, part in enumerate(parts)}
-    between = [link for link in between if link.second in number]
+def _arranged(subject: Subject, room: float) -> tuple[list[Part], list[Link], Array]:
+    """With the corners of each panel's frame, if there are several."""
+    panels = [panel for panel in subject.panels if panel.modules or panel.baits]
+    if len(subject.panels) == 1 or not panels:
+        parts, links = as_network(panels[0], subject.network, "", room) if panels else ([], [])
+        return parts, links, np.zeros((0, 2), complex)
 
-    ties = np.zeros((len(parts), len(parts)))
-    for link in between:
-        ties[number[link.first], number[link.second]] = math.sqrt(link.weight)
-    ties += ties.T
-    boxes = np.array([bounds(part.extent) for part in parts])
-    gaps = np.full(len(parts), _GAP_IN_A_PANEL if prefix else _GAP)
-    gaps[: len(diamonds)] += _AROUND_A_BAIT
-    sizes = boxes[:, 1] - boxes[:, 0] + gaps * (1 + 1j)
-    width = min(
-        room + gaps.min(), 2 * math.sqrt(np.sum(sizes.real * sizes.imag)) + sizes.real.max()
-    )
-    if prefix:
-        centres = pack_tightly(sizes, width)
+    modules = [module for panel in panels for module in panel.modules]
+    is_list = 2 * sum(module.is_folded for module in modules) > len(modules)
+    around = 2 * _IN_A_FRAME + _BETWEEN_FRAMES
+    whole = room + _BETWEEN_FRAMES
+    most = whole / max(whole // _LEAST_LIST_WIDTH, 1) if is_list else whole
+    arrange = as_list if is_list else as_network
+    arranged = [arrange(p, subject.network, f"{p.baits[0].name}/", most - around) for p in panels]
+    boxes = np.array([_bounds(parts) for parts, _ in arranged])
+    sizes = boxes[:, 1] - boxes[:, 0] + around * (1 + 1j)
+    order = list(range(len(panels)))
+    if is_list:
+        sizes.real = most
     else:
-        centres = pack_around(sizes, ties, linked_order(sizes, ties), width)
-    parts = [part.moved(by) for part, by in zip(parts, centres - boxes.mean(axis=1), strict=True)]
-    # A name stands on the side that fewer lines come from.
-    towards = centres - centres[:, None]
-    is_tied_upwards = (ties * towards.imag / np.maximum(abs(towards), 1)).sum(axis=1) < -0.3
-    for place in np.flatnonzero(is_tied_upwards).tolist():
-        if isinstance(part := parts[place], Shape):
-            parts[place] = part.named_below()
-    return parts, links + between
-
-
-def _shape(
-    module: Module, network: Sparse | None, id: str, room: float
-) -> tuple[Shape, list[Link]]:
-    if module.is_folded:
-        return Shape(id, module, ()), []
-    seats = [Seat(f"{id}:{each.name}", each, colour=module.colour) for each in module.members]
-    weights = _weights(module.members, network)
-    widths = np.array([seat.width for seat in seats])
-    places = seating.seats(widths, weights / (weights.max() or 1), room - 4 * PADDING)
-    edges = [
-        Link("edge", seats[a].id, seats[b].id, weights[a, b])
-        for a, b in np.argwhere(np.triu(weights)).tolist()
-    ]
-    seated = (seat.moved(place) for seat, place in zip(seats, places.tolist(), strict=True))
-    return Shape(id, module, tuple(seated)), edges
-
-
-def _weights(proteins: Sequence[Protein], network: Sparse | None) -> Array:
-    nodes = np.array([protein.node for protein in proteins])
-    if network is None:
-        return np.zeros((len(nodes), len(nodes)))
-    weights: Array = network[nodes][:, nodes].toarray() * np.outer(nodes >= 0, nodes >= 0)
-    return weights
-
-
-def _bundles(shapes: list[Shape], network: Sparse | None) -> Iterator[Link]:
-    """One line for all the edges between two modules."""
-    if network is None or len(shapes) < 2:
-        return
-    groups = [[each.node for each in shape.module.members if each.node >= 0] for shape in shapes]
-    holds = incidence(groups, network.shape[0])
-    counts = (holds @ (network > 0) @ holds.T).toarray()
-    np.fill_diagonal(counts, 0)
-    # Against what the two have with all modules, so that a hub does not take every line.
-    totals = np.sqrt(counts.sum(axis=1) + 1)
-    strongest = np.argsort(-counts / np.outer(totals, totals), axis=1, kind="stable")
-    chosen = np.zeros(counts.shape, bool)
-    np.put_along_axis(chosen, strongest[:, :_BUNDLES_EACH], True, axis=1)
-    mutual = chosen & chosen.T
-    np.put_along_axis(mutual, strongest[:, :1], True, axis=1)
-    for a, b in np.argwhere(np.triu((mutual | mutual.T) & (counts > 0))).tolist():
-        yield Link("bundle", shapes[a].id, shapes[b].id, counts[a, b])
-
-
-def _side_by_side(panels: list[list[Part]], room: float) -> list[Part]:
-    if len(panels) < 2:
-        return [part for panel in panels for part in panel]
-    boxes = np.array(list(map(_bounds, panels)))
-    sizes = boxes[:, 1] - boxes[:, 0] + _PANEL_GAP * (1 + 1j)
-    width = min(room + _PANEL_GAP, 1.5 * math.sqrt(np.sum(sizes.real * sizes.imag)))
-    shifts = pack_from_top(sizes, width) - boxes.mean(axis=1)
-    return [part.moved(by) for panel, by in zip(panels, shifts, strict=True) for part in panel]
-
-
-def _roll(id: str, proteins: Sequence[Protein], width: float) -> Roll:
-    """By alphabet, down as few rows as keep the columns within the width."""
-    seats = [Seat(f"{id}:{p.name}", p) for p in sorted(proteins, key=lambda p: p.label.casefold())]
-    widths = [np.ptp(seat.extent.real) + _COLUMN_GAP for seat in seats]
-    for rows in range(min(math.ceil(sum(widths) / width), len(seats)), len(seats) + 1):
-        columns = [max(column) for column in itertools.batched(widths, rows, strict=False)]
-        if sum(columns) <= width or rows == len(seats):
-            break
-    starts = np.cumsum([0, *columns])
-    places = (complex(starts[n // rows], n % rows * LIST_ROW) for n in range(len(seats)))
-    return Roll(id, tuple(map(Seat.moved, seats, places, strict=True)))
+        whole = min(whole, 1.5 * math.sqrt(np.sum(sizes.real * sizes.imag)))
+        order.sort(key=lambda panel: -sizes[panel].imag)
+    frames = widened(pack_from_top(sizes, order, whole), sizes)
+    shifts = frames[:, 0] + around / 2 * (1 + 1j) if is_list else frames.mean(1) - boxes.mean(1)
+    parts = [p.moved(by) for (each, _), by in zip(arranged, shifts, strict=True) for p in each]
+    frames += np.array([1 + 1j, -1 - 1j]) * _BETWEEN_FRAMES / 2
+    return parts, [link for _, links in arranged for link in links], frames
 
 
 def _as_moved(part: Part, moves: Mapping[str, complex], width: float) -> Part:

@@ -25,7 +25,7 @@ from moduscape.plots.drawing.sizes import (
 from moduscape.plots.drawing.subject import Mark, Scale
 from moduscape.plots.style import cluster_colour
 
-_ROW, _GAP, _KEY = 13.0, 10.0, 12.0
+_ROW, _GAP, _KEY = 11.0, 8.0, 12.0
 _BAR, _STEPS = 54.0, 18
 _HALF_LINE = LINE * LABEL_SIZE / 2
 
@@ -81,14 +81,15 @@ def _items(layout: Layout, paint: Paint) -> Iterator[_Item]:
         if any(seat.colour for seat in seats):
             yield node("Protein, in its module's colour", colour)
         if any(not seat.colour for seat in seats):
-            yield node("In no module", NEUTRAL)
+            yield node(subject.loose_means, NEUTRAL)
     meanings: dict[Mark, str] = {"faint": subject.faint_means, "absent": subject.absent_means}
     meanings["new"] = "New to its complex"
     for mark, words in meanings.items():
         if mark in marks:
             yield node(words, NEUTRAL, mark)
     if any(not shape.seats for shape in layout.shapes):
-        yield node("Module; its area shows its size", NEUTRAL if subject.scale else colour)
+        words = "Module, larger for more proteins" + ", filled by their mean" * bool(subject.scale)
+        yield node(words, NEUTRAL if subject.scale else colour)
     if "bait" in kinds:
         yield stroke(
             "Its preys" if subject.bait_means.startswith("Bait") else "Its partners",
@@ -96,22 +97,22 @@ def _items(layout: Layout, paint: Paint) -> Iterator[_Item]:
             BAIT_COLOUR,
         )
     if "edge" in kinds and paint.weakest < paint.strongest:
-        weak = stroke(f"Edge of weight {paint.weakest:.3g}", paint.edge_width(paint.weakest))
-        strong = stroke(f"of {paint.strongest:.3g}", paint.edge_width(paint.strongest))
+        weak = stroke(f"Edge weight {paint.weakest:.3g}", paint.edge_width(paint.weakest))
+        strong = stroke(f"{paint.strongest:.3g}", paint.edge_width(paint.strongest))
         offset = weak.width + 3
         yield _Item(offset + strong.width, lambda at: weak.draw(at) + strong.draw(at + offset))
     elif "edge" in kinds:
         yield stroke("Edge", paint.edge_width(paint.weakest))
     if "bundle" in kinds:
         most = max(link.weight for link in layout.links if link.kind == "bundle")
-        words = f"{counted(int(most), 'edge')} between modules (main ties only)"
+        words = f"Main ties of modules (widest: {counted(int(most), 'edge')})"
         yield stroke(words, bundle_width(most), opacity=0.22)
 
 
 def _scale(scale: Scale, paint: Paint, layout: Layout) -> Iterator[_Item]:
     low, high = f"{paint.low:.3g}".replace("-", "−"), f"{paint.high:.3g}".replace("-", "−")
     if paint.is_clipped:
-        low, high = f"≤ {low}", f"≥ {high}"
+        low, high = f"≤ {low}" if paint.is_diverging else low, f"≥ {high}"
     title = wrapped(scale.title, layout.size.real / 2, LABEL_SIZE, 1)[0]
     before = width_of(f"{title}  {low} ", LABEL_SIZE) + 2
 
@@ -127,16 +128,17 @@ def _scale(scale: Scale, paint: Paint, layout: Layout) -> Iterator[_Item]:
         return _words(title, at) + "".join(steps) + ends
 
     yield _Item(before + _BAR + 2 + width_of(high, LABEL_SIZE), bar)
-    values = [
-        value
-        for seat in layout.seats
-        for value in seat.protein.values
-        if seat.protein.mark != "absent"
-    ]
+    values = [v for s in layout.seats if s.protein.mark != "absent" for v in s.protein.values]
+    values += [v for shape in layout.shapes if not shape.seats for v in shape.module.means]
     if len(scale.slices) > 1:
         for number, name in enumerate(scale.slices):
             fills = ["currentColor" if n == number else "none" for n in range(len(scale.slices))]
             yield _keyed(short(name, 40), partial(glyphs.node, radius=NODE_RADIUS, fills=fills))
+        if paint.is_diverging and any(value < paint.fall for value in values):
+            words = f"Below {paint.fall:.3g}".replace("-", "−")
+            yield _keyed(
+                words, lambda at: glyphs.valued_node(at, NODE_RADIUS, [paint.low] * 2, paint)
+            )
     elif paint.is_diverging and any(value < 0 for value in values):
         yield _keyed("Below 0", lambda at: glyphs.valued_node(at, NODE_RADIUS, [paint.low], paint))
     if any(map(math.isnan, values)):
@@ -146,11 +148,13 @@ def _scale(scale: Scale, paint: Paint, layout: Layout) -> Iterator[_Item]:
 def _notes(layout: Layout) -> Iterator[str]:
     yield from layout.subject.notes
     panels = layout.subject.panels
-    names = ([p.name for module in panel.modules for p in module.members] for panel in panels)
-    if any(len(set(each)) < len(each) for each in names) and layout.seats:
+    names = (
+        [p.name for m in each.modules if not m.is_folded for p in m.members] for each in panels
+    )
+    if any(len(set(each)) < len(each) for each in names):
         yield "A protein that several modules hold is drawn in each."
     if any(shape.module.remark for shape in layout.shapes):
-        yield "In brackets: the members shown, of all in the module."
+        yield "In brackets: the members shown / all members."
     if any(shape.module.is_edited for shape in layout.shapes):
         yield "* Named or merged by the authors."
 

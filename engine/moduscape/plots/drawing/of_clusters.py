@@ -59,12 +59,14 @@ def clusters_subject(
         return Protein(dataset.nodes[node], symbol, node, values, marks[node], description)
 
     def module(cluster: int) -> Module:
-        members = [*map(protein, _best_connected_first(findings, cluster))]
+        nodes = _best_connected_first(findings, cluster)
+        # The whole picture has the centre as its diamond.
+        members = [*map(protein, [n for n in nodes if n != centre or clusters] or nodes)]
         if clusters is not None and len(clusters) <= _MOST_CHECKED_FOR_NEW:
             members = _with_new_ones_marked(findings, cluster, members)
         colour = cluster_colour(cluster) if findings.significant[cluster] else NEUTRAL
         name = findings.names[cluster]
-        label = without_hubs(name, {each.label for each in members})
+        label = without_hubs(name, {findings.knowledge.descriptions[n].symbol for n in nodes})
         found = Module(cluster, name, tuple(members), colour, label=label)
         return as_edited(found, findings.edits, clustering.count)
 
@@ -87,7 +89,7 @@ def clusters_subject(
     if centre is not None and clusters is None:
         partners = columns_in_row(dataset.network, centre)
         joined = (c for c in shown if np.isin(clustering.members(c), partners).any())
-        baits.append(Bait(protein(centre).label, tuple(joined)))
+        baits.append(Bait(protein(centre).label, tuple(joined), node=centre))
         margin = [each for each in margin if each.node != centre]
     return Subject(
         dataset.name,

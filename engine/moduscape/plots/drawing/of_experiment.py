@@ -60,9 +60,11 @@ def experiment_subject(
         subject = _a_panel_each(painter, chosen, room, opened)
     else:
         subject = _one_panel(painter, chosen, room, opened)
-    note = f"Outlined: modules at q ≤ {result.max_q:g}."
+    note = f"Modules at q ≤ {result.max_q:g}."
     notes = [note if result.found else result.explanation, *subject.notes]
-    return replace(subject, notes=(*notes, *hidden_note(result.modules.edits, result.found)))
+    notes += hidden_note(result.modules.edits, result.found)
+    loose = "Other preys" if experiment.design == "baits" else "Other hits"
+    return replace(subject, notes=tuple(notes), loose_means=loose)
 
 
 def module_subject(result: ExperimentFindings, cluster: int, comparison: int) -> Subject:
@@ -185,7 +187,7 @@ def _a_panel_each(
         (),
         painter.scale([""]),
         notes,
-        bait_means=f"Bait: {stem}…" if stem else "Bait",
+        bait_means=f"Bait from {stem.strip()}" if stem else "Bait",
     )
 
 

@@ -10,9 +10,16 @@ from moduscape.core.arrays import Array
 _STEP = 2.0
 _MOST_SPOTS = 40_000
 # How much a box prefers its partners to the middle of the page.
-_ATTRACTION = 2.0
+_ATTRACTION = 1.6
 _WIDE = 1.35
-_OUT_OF_SIGHT = 60.0
+# A box goes this far out of its way to keep one line clear of another box.
+_DETOUR = 110.0
+# The best spots are tried for that, on a coarser grid.
+_SPOTS_TRIED, _COARSER = 500, 3
+# The share of a box that a line must miss. Outlines leave its corners free.
+_SOLID = 0.85
+
+type _Cost = Callable[[int, Array, Array, list[int], Array], Array]
 
 
 def pack_around(sizes: Array, links: Array, order: Sequence[int], width: float) -> Array:
@@ -21,34 +28,28 @@ def pack_around(sizes: Array, links: Array, order: Sequence[int], width: float) 
     def cost(box: int, x: Array, y: Array, placed: list[int], centres: Array) -> Array:
         pull = links[box, placed]
         # The fourth power fills the corners of a page that a circle would leave empty.
-        costs: Array = np.sqrt((x / _WIDE) ** 4 + y**4)
+        costs: Array = np.sqrt(np.sqrt((x / _WIDE) ** 4 + y**4))
         if pull.any():
             near = pull @ centres[placed] / pull.sum()
-            costs += _ATTRACTION * (((x - near.real) / _WIDE) ** 2 + (y - near.imag) ** 2)
+            costs += _ATTRACTION * np.sqrt(((x - near.real) / _WIDE) ** 2 + (y - near.imag) ** 2)
         return costs
 
-    return _pack(sizes, order, width, cost)
+    return _pack(sizes, links, order, width, cost)
 
 
-def pack_tightly(sizes: Array, width: float) -> Array:
-    """Centres. The others, the largest first, gather round the first box, each in its sight."""
+def pack_tightly(sizes: Array, links: Array, width: float) -> Array:
+    """Centres. The others, the largest first, gather round the first box in a small rectangle."""
 
     def cost(box: int, x: Array, y: Array, placed: list[int], centres: Array) -> Array:
-        costs: Array = np.hypot(x, y)
-        if not placed:
-            return costs
-        across = _span(x, sizes[box].real, centres[placed].real, sizes[placed].real)
-        down = _span(y, sizes[box].imag, centres[placed].imag, sizes[placed].imag)
-        costs /= 2
-        costs += np.sqrt(across * down) + 0.15 * (across + down)
-        bearings = np.arctan2(y, x)
-        for other in placed[1:]:
-            shadow = np.arctan2(0.33 * abs(sizes[other]), abs(centres[other]))
-            costs += _OUT_OF_SIGHT * (np.cos(bearings - np.angle(centres[other])) > np.cos(shadow))
+        costs: Array = np.sqrt(x**2 + y**2) / 2
+        if placed:
+            across = _span(x, sizes[box].real, centres[placed].real, sizes[placed].real)
+            down = _span(y, sizes[box].imag, centres[placed].imag, sizes[placed].imag)
+            costs += np.sqrt(across * down) + 0.15 * (across + down)
         return costs
 
     areas = (sizes.real * sizes.imag)[1:]
-    return _pack(sizes, [0, *(1 + np.argsort(-areas, kind="stable")).tolist()], width, cost)
+    return _pack(sizes, links, [0, *(1 + np.argsort(-areas, kind="stable")).tolist()], width, cost)
 
 
 def _span(at: Array, length: float, middles: Array, lengths: Array) -> Array:
@@ -58,16 +59,47 @@ def _span(at: Array, length: float, middles: Array, lengths: Array) -> Array:
     return span
 
 
-def pack_from_top(sizes: Array, width: float) -> Array:
-    """Centres. The tallest box first, each takes the highest free spot."""
-    order = np.argsort(-sizes.imag, kind="stable").tolist()
-    return _pack(sizes, order, width, lambda _, x, y, *rest: y + x / 1000)
+def pack_from_top(sizes: Array, order: Sequence[int], width: float) -> Array:
+    """Upper left corners. Each box in turn takes the highest free spot."""
+    corners, placed = np.zeros(len(sizes), complex), list[int]()
+    for box in order:
+        low, high = corners[placed], corners[placed] + sizes[placed]
+        x, y = np.unique(np.append(high.real, 0)), np.unique(np.append(high.imag, 0))
+        spots = (x[(x == 0) | (x + sizes[box].real <= width + 1e-6)] + 1j * y[:, None]).ravel()
+        is_taken = np.ones((len(spots), len(placed)), bool)
+        for part in (np.real, np.imag):
+            is_taken &= _overlap(part(spots[:, None]), part(sizes[box]), part(low), part(high))
+        corners[box] = spots[np.argmin(is_taken.any(axis=1))]
+        placed.append(box)
+    return corners
 
 
-def linked_order(sizes: Array, links: Array) -> list[int]:
-    """The largest box, then always the one most tied to those before it, or else the largest."""
+def widened(corners: Array, sizes: Array) -> Array:
+    """Each box's two corners, once it has taken the free room beside and below it."""
+    low = np.array([corners.real, corners.imag])
+    high = low + np.array([sizes.real, sizes.imag])
+    for axis in (0, 1):
+        for box in range(len(sizes)):
+            start, end = low[1 - axis], high[1 - axis]
+            is_level = _overlap(start[box], end[box] - start[box], start, end)
+            after = is_level & (low[axis] > low[axis, box])
+            before = is_level & (low[axis] < low[axis, box])
+            high[axis, box] = low[axis, after].min(initial=high[axis].max())
+            low[axis, box] = high[axis, before].max(initial=0)
+    return np.column_stack([low[0] + 1j * low[1], high[0] + 1j * high[1]])
+
+
+def _overlap(start: Array, length: Array, low: Array, high: Array) -> Array:
+    overlaps: Array = (start < high - 1e-6) & (start + length > low + 1e-6)
+    return overlaps
+
+
+def linked_order(sizes: Array, links: Array, first: int | None = None) -> list[int]:
+    """Always the box most tied to those before it, or else the largest."""
     areas = sizes.real * sizes.imag
     ties, order = areas / areas.max() * 1e-6, list[int]()
+    if first is not None:
+        ties[first] = 1
     for _ in sizes:
         order.append(int(np.argmax(ties)))
         ties += links[order[-1]] * np.sqrt(areas)
@@ -75,16 +107,28 @@ def linked_order(sizes: Array, links: Array) -> list[int]:
     return order
 
 
-def _pack(sizes: Array, order: Sequence[int], width: float, cost: Callable[..., Array]) -> Array:
+def crosses(starts: Array, ends: Array, centres: Array, sizes: Array) -> Array:
+    """Whether lines run through boxes. The arrays broadcast."""
+    half, off = (ends - starts) / 2, (starts + ends) / 2 - centres
+    across, down = abs(half.real), abs(half.imag)
+    is_through: Array = (
+        (abs(off.real) < across + sizes.real / 2)
+        & (abs(off.imag) < down + sizes.imag / 2)
+        & (abs((off * half.conj()).imag) < (sizes.real * down + sizes.imag * across) / 2)
+    )
+    return is_through
+
+
+def _pack(sizes: Array, links: Array, order: Sequence[int], width: float, cost: _Cost) -> Array:
     width = max(width, sizes.real.max())
     height = 1.5 * np.sum(sizes.real * sizes.imag) / width + 3 * sizes.imag.max()
-    while (centres := _try(sizes, order, complex(width, height), cost)) is None:
+    while (centres := _try(sizes, links, order, complex(width, height), cost)) is None:
         height *= 1.5
     return centres
 
 
 def _try(
-    sizes: Array, order: Sequence[int], page: complex, cost: Callable[..., Array]
+    sizes: Array, links: Array, order: Sequence[int], page: complex, cost: _Cost
 ) -> Array | None:
     step = max(_STEP, math.sqrt(page.real * page.imag / _MOST_SPOTS))
     xs, ys = (
@@ -102,9 +146,27 @@ def _try(
         rows = np.searchsorted(y, low.imag, "right"), np.searchsorted(y, high.imag)
         for left, right, top, bottom in np.array([*columns, *rows]).T.tolist():
             costs[top:bottom, left:right] = np.inf
-        row, column = np.unravel_index(np.argmin(costs), costs.shape)
-        if costs[row, column] == np.inf:
+        if (best := costs.min()) == np.inf:
             return None
-        centres[box] = complex(x[column], y[row])
+        is_tried = costs == best
+        is_tried[::_COARSER, ::_COARSER] |= costs[::_COARSER, ::_COARSER] < best + 2 * _DETOUR
+        row, column = np.nonzero(is_tried)
+        tried = np.argsort(costs[row, column], kind="stable")[:_SPOTS_TRIED]
+        spots, costs = (x[column] + 1j * y[row])[tried], costs[row, column][tried]
+        in_the_way = _in_the_way(box, spots, _SOLID * sizes, links, placed, centres)
+        centres[box] = spots[np.argmin(costs + _DETOUR * in_the_way)]
         placed.append(box)
     return centres
+
+
+def _in_the_way(
+    box: int, spots: Array, sizes: Array, links: Array, placed: list[int], centres: Array
+) -> Array:
+    """For the box at each spot: the lines that cross it, and the boxes that its own lines cross."""
+    starts, ends = centres[placed][np.argwhere(np.triu(links[np.ix_(placed, placed)]))].T
+    counts: Array = crosses(starts, ends, spots[:, None], sizes[box]).sum(axis=1)
+    for partner in (each for each in placed if links[box, each]):
+        others = [each for each in placed if each != partner]
+        through = crosses(spots[:, None], centres[partner], centres[others], sizes[others])
+        counts += through.sum(axis=1)
+    return counts

@@ -35,17 +35,24 @@ class Paint:
         values = values[np.isfinite(values)] if np.isfinite(values).any() else np.array([0.0, 1.0])
         low, high, scale = float(values.min()), float(values.max()), layout.subject.scale
         colours: tuple[str, ...] = _SEQUENTIAL
+        # The scale stops short of outliers, which would leave all the rest pale.
         if low < 0 < high or (scale and scale.is_ratio):
-            # One outlier would leave all the rest pale.
             high = _rounded_up(float(np.quantile(abs(values), 0.95, method="higher")))
             colours, low = _DIVERGING, -high
+        else:
+            high = float(np.quantile(values, 0.95, method="higher"))
         weights = [link.weight for link in layout.links if link.kind == "edge"] or [1]
-        is_clipped = bool(abs(values).max() > max(abs(low), abs(high)))
+        is_clipped = any(v < low or v > high for protein in proteins for v in protein.values)
         return cls(colours, low, high, is_clipped, min(weights), max(weights))
 
     @property
     def is_diverging(self) -> bool:
         return self.colours == _DIVERGING
+
+    @property
+    def fall(self) -> float:
+        """Below this, a slice is dark enough to be taken for a rise in greyscale."""
+        return self.low / 4
 
     def fill(self, value: float) -> str:
         if math.isnan(value):

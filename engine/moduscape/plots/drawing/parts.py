@@ -13,19 +13,20 @@ from moduscape.plots.drawing.outlines import bounds, circle, outline_of
 from moduscape.plots.drawing.sizes import BAIT_RADIUS, LINE, NODE_RADIUS, PADDING, width_of
 from moduscape.plots.drawing.subject import Module, Protein, Subject
 
-_LEAST_TITLE_WIDTH = 66.0
+_LEAST_TITLE_WIDTH, _LEAST_UNDER_A_DISC, _LONGEST_TITLE = 66.0, 56.0, 90
 MARGIN = "margin"
-_SMALLEST_DISC, _LARGEST_DISC = 4.5, 30.0
+_SMALLEST_DISC, _LARGEST_DISC = 3.0, 24.0
 
 
 @dataclass(frozen=True)
 class Seat:
-    """A protein's circle in its module's `colour` with its label below, or with none, in a list."""
+    """A protein's circle in its module's `colour` with its label, or with no colour, in a list."""
 
     id: str
     protein: Protein
     place: complex = 0
     colour: str = ""
+    is_named_above: bool = False
 
     @property
     def is_listed(self) -> bool:
@@ -38,8 +39,10 @@ class Seat:
     @property
     def label_top(self) -> complex:
         """Its middle, or in a list, its start."""
-        beside = complex(self.radius + 1.3, -LINE * sizes.LABEL_SIZE / 2)
-        return self.place + (beside if self.is_listed else 1j * self.radius)
+        height = LINE * sizes.LABEL_SIZE
+        if self.is_listed:
+            return self.place + complex(self.radius + 1.3, -height / 2)
+        return self.place + 1j * (-self.radius - height if self.is_named_above else self.radius)
 
     @property
     def label(self) -> str:
@@ -54,7 +57,8 @@ class Seat:
         if self.is_listed:
             far = self.label_top + complex(self.width, LINE * sizes.LABEL_SIZE)
             return np.array([complex(self.place.real - self.radius, self.label_top.imag), far])
-        return self.place + _circle_and_label(NODE_RADIUS, self.width, sizes.LABEL_SIZE)
+        around = _circle_and_label(NODE_RADIUS, self.width, sizes.LABEL_SIZE)
+        return self.place + (-around if self.is_named_above else around)
 
     @property
     def core(self) -> tuple[complex, complex, complex]:
@@ -69,16 +73,26 @@ class Seat:
 
 @dataclass(frozen=True)
 class Diamond:
-    """A bait, with its name below."""
+    """A bait, with its name below or, as a heading, beside it."""
 
     id: str
     name: str
     label: str
+    node: int = -1
     place: complex = 0
+    is_heading: bool = False
+
+    @property
+    def label_top(self) -> complex:
+        """Its middle, or in a heading, its start."""
+        beside = complex(sizes.LIST_INDENT + 2, -LINE * sizes.BAIT_SIZE / 2)
+        return self.place + (beside if self.is_heading else 1j * BAIT_RADIUS)
 
     @property
     def extent(self) -> Array:
         width = width_of(self.label, sizes.BAIT_SIZE, bold=True)
+        if self.is_heading:
+            return np.append(circle(self.place, BAIT_RADIUS), self.label_top + width)
         return self.place + _circle_and_label(BAIT_RADIUS, width, sizes.BAIT_SIZE)
 
     def moved(self, by: complex) -> Self:
@@ -87,17 +101,24 @@ class Diamond:
 
 @dataclass(frozen=True)
 class Shape:
-    """A module with its name: an outline around its seats, or with none, a disc."""
+    """A module with its name: an outline around its seats, or with none, a disc.
+
+    row_width: of the list that the disc is a row of, with its name beside it.
+    """
 
     id: str
     module: Module
     seats: tuple[Seat, ...]
     origin: complex = 0
     is_named_below: bool = False
+    row_width: float = 0
 
     @property
     def radius(self) -> float:
-        return min(max(1.9 * math.sqrt(len(self.module.members)), _SMALLEST_DISC), _LARGEST_DISC)
+        root = math.sqrt(len(self.module.members))
+        if self.row_width:
+            return min(max(root, 1.6), sizes.LIST_INDENT)
+        return min(max(1.4 * root, _SMALLEST_DISC), _LARGEST_DISC)
 
     @cached_property
     def outline(self) -> Array:
@@ -109,21 +130,44 @@ class Shape:
     def place(self) -> complex:
         return complex(np.mean([seat.place for seat in self.seats])) if self.seats else self.origin
 
+    @property
+    def title_size(self) -> float:
+        return sizes.TITLE_SIZE if self.seats else sizes.LABEL_SIZE
+
     @cached_property
     def title(self) -> tuple[str, ...]:
-        width = max(round(np.ptp(self.outline.real), 3), _LEAST_TITLE_WIDTH)
+        """Bold over an outline."""
         module = self.module
-        name = ((self.seats and module.label) or module.name) + "*" * module.is_edited
-        return sizes.title_lines(name, module.remark, width)
+        name = sizes.short(module.label or module.name, _LONGEST_TITLE) + "*" * module.is_edited
+        name += f" ({module.remark})" if module.remark else ""
+        if self.row_width:
+            return sizes.wrapped(name, self.row_width - 2 * sizes.LIST_INDENT - 2, self.title_size)
+        least = _LEAST_TITLE_WIDTH if self.seats else _LEAST_UNDER_A_DISC
+        width = max(round(np.ptp(self.outline.real), 3), least)
+        return sizes.title_lines(name, width, self.title_size, bold=bool(self.seats))
 
     @property
     def title_box(self) -> tuple[complex, complex]:
         low, high = bounds(self.outline)
-        half = max(width_of(line, sizes.TITLE_SIZE, bold=True) for line in self.title) / 2
-        height = len(self.title) * LINE * sizes.TITLE_SIZE
-        top = high.imag + 1 if self.is_named_below else low.imag - 1 - height
-        corner = complex((low.real + high.real) / 2 - half, top)
-        return corner, corner + complex(2 * half, height)
+        width, height = max(self._line_widths), len(self.title) * LINE * self.title_size
+        if self.row_width:
+            corner = self.origin + complex(sizes.LIST_INDENT + 2, -height / 2)
+        else:
+            top = high.imag + 1 if self.is_named_below else low.imag - 1 - height
+            corner = complex((low.real + high.real - width) / 2, top)
+        return corner, corner + complex(width, height)
+
+    @property
+    def lettering(self) -> list[tuple[str, complex]]:
+        """Each line of the title, with its upper left corner."""
+        corner, widths = self.title_box[0], np.array(self._line_widths)
+        indents = (widths.max() - widths) / 2 * (not self.row_width)
+        corners = corner + indents + 1j * LINE * self.title_size * np.arange(len(widths))
+        return list(zip(self.title, corners.tolist(), strict=True))
+
+    @property
+    def _line_widths(self) -> list[float]:
+        return [width_of(line, self.title_size, bold=bool(self.seats)) for line in self.title]
 
     def named_below(self) -> Self:
         """In the same room."""
@@ -181,13 +225,14 @@ class Link:
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """All lies between 0 and `size`."""
+    """All lies between 0 and `size`. frames: two corners of each panel, if there are several."""
 
     subject: Subject
     parts: tuple[Part, ...]
     links: tuple[Link, ...]
     size: complex
     width_mm: float
+    frames: tuple[tuple[complex, ...], ...] = ()
 
     @cached_property
     def shapes(self) -> list[Shape]:

@@ -14,40 +14,62 @@ ROW = 2 * NODE_RADIUS + LINE * LABEL_SIZE + 2.5
 _GAP = 3.0
 _LARGEST_RING = 7
 _ROUNDS = 3
+_MOST_PAIRS_TRIED = 4_000_000
 
 
-def seats(widths: Array, weights: Array, most_width: float) -> Array:
-    """A few proteins stand in a ring, and more on a brick pattern, partners close together."""
+def seats(widths: Array, weights: Array, most_width: float) -> tuple[Array, Array]:
+    """Each protein's place, and whether its label goes above it.
+
+    A few stand in a ring, labelled on the outside, where no edge runs. More stand on a brick
+    pattern, partners close together.
+    """
     pitch = max(widths.max(), 2 * NODE_RADIUS + 8) + _GAP
     if len(widths) <= _LARGEST_RING:
-        places = _ring(widths, weights, pitch)
+        places = _ring(widths, weights)
         if np.ptp(places.real) + pitch <= most_width:
-            return places
-    return _bricks(weights, pitch, most_width)
+            return places, places.imag < 0
+    return _untangled(_bricks(weights, pitch, most_width), weights), np.zeros(len(widths), bool)
 
 
-def _ring(widths: Array, weights: Array, pitch: float) -> Array:
+def _ring(widths: Array, weights: Array) -> Array:
     count = len(widths)
     if count <= 2:
         return np.arange(count) * complex(max(widths.mean() + _GAP + 1, 20))
-    spots = np.exp(2j * np.pi * (np.arange(count) / count - 0.25))
+    # No protein is level with the middle.
+    spots = np.exp(2j * np.pi * ((np.arange(count) + (count == 4) / 2) / count - 0.25))
     orders = _orders(count)
     lengths = abs(spots[orders][:, :, None] - spots[orders][:, None, :])
     spots = spots[orders[np.argmin((lengths * weights).sum(axis=(1, 2)).round(6))]]
     first, second = np.triu_indices(count, 1)
-    across, down = (
-        abs((spots[first] - spots[second]).real),
-        abs((spots[first] - spots[second]).imag),
-    )
-    needed = (widths[first] + widths[second]) / 2 + _GAP
+    across = abs((spots[first] - spots[second]).real)
+    needed = np.maximum((widths[first] + widths[second]) / 2, 2 * NODE_RADIUS) + _GAP
     # Of the ellipses on which no two labels touch, the one with the shortest rim.
-    heights = np.linspace(0.62 * ROW, 1.8 * ROW, 24)[:, None]
-    is_level = heights * down < ROW - 1
+    heights = np.linspace(0.52 * ROW, 1.8 * ROW, 26)[:, None]
+    middles = heights * spots.imag + np.sign(spots.imag) * LINE * LABEL_SIZE / 2
+    is_level = abs(middles[:, first] - middles[:, second]) < ROW - 1
     reaches = np.where(is_level, needed / np.maximum(across, 1e-9), 0).max(axis=1)
-    reaches = np.maximum(reaches, 0.9 * heights[:, 0])
+    reaches = np.maximum(reaches, heights[:, 0])
     best = np.argmin(reaches + 1.3 * heights[:, 0])
     places: Array = spots.real * reaches[best] + 1j * spots.imag * heights[best]
     return places
+
+
+def _untangled(places: Array, weights: Array) -> Array:
+    """Pairs change places while that shortens the edges, which then cross less."""
+    count, pulls = len(places), (weights > 0) + weights / 4
+    apart, spot = abs(places[:, None] - places), np.arange(count)
+    # The length of each protein's edges, were it at each spot.
+    lengths = pulls @ apart
+    for _ in range(min(2 * count, _MOST_PAIRS_TRIED // count**2)):
+        saved = lengths[np.arange(count), spot][:, None] - lengths[:, spot]
+        gains = (saved + saved.T - 2 * pulls * apart[np.ix_(spot, spot)]).round(6)
+        first, second = divmod(int(np.argmax(gains)), count)
+        if gains[first, second] <= 0:
+            break
+        lengths += np.outer(pulls[first] - pulls[second], apart[spot[second]] - apart[spot[first]])
+        spot[[first, second]] = spot[[second, first]]
+    seated: Array = places[spot]
+    return seated
 
 
 @cache

@@ -1,5 +1,6 @@
 """How large the parts of a figure are, in points. Places and sizes are complex: x + y·i, y down."""
 
+import math
 import textwrap
 
 from moduscape.core.errors import SettingsError
@@ -15,9 +16,11 @@ NODE_RADIUS, LISTED_RADIUS, BAIT_RADIUS = 3.7, 2.7, 6.5
 # Between a module's outline and what it holds.
 PADDING = 6.5
 LIST_ROW = LINE * LABEL_SIZE + 0.3
+# In a list of folded modules: to the middle of a disc, which is no larger than this.
+LIST_INDENT = 6.5
 
 _BOLD = 1.1
-_LONGEST_TITLE, _WIDEST_TITLE = 90, 125.0
+_WIDEST_TITLE = 125.0
 
 
 def check_width(width_mm: float | None) -> None:
@@ -32,34 +35,37 @@ def width_of(text: str, size: float, *, bold: bool = False) -> float:
     return ems(text) * size * (_BOLD if bold else 1)
 
 
-def short(label: str, longest: int = 18) -> str:
+def short(label: str, longest: int = 18, widest: float = math.inf) -> str:
+    """widest: in points, at a label's size."""
     label = " ".join(label.split())
+    while width_of(label[:longest], LABEL_SIZE) > widest:
+        longest -= 1
     return label if len(label) <= longest else f"{label[: longest - 1]}…"
 
 
-def wrapped(text: str, width: float, size: float, most: int | None = None) -> tuple[str, ...]:
-    """In as few lines as fit the width in bold, and those of about equal length."""
+def wrapped(
+    text: str, width: float, size: float, most: int | None = None, *, bold: bool = False
+) -> tuple[str, ...]:
+    """In as few lines as fit the width, and those of about equal length."""
 
     def lines(characters: int) -> list[str]:
         return textwrap.wrap(text, characters, max_lines=most, placeholder="…") or [""]
 
     characters = len(text)
-    if (whole := width_of(text, size, bold=True)) > width:
+    if (whole := width_of(text, size, bold=bold)) > width:
         characters = max(int(len(text) * width / whole), 2)
-    while characters > 2 and max(width_of(t, size, bold=True) for t in lines(characters)) > width:
+    while characters > 2 and max(width_of(t, size, bold=bold) for t in lines(characters)) > width:
         characters -= 1
     fitting = lines(max(characters, 2))
     for fewer in range(len(text) // len(fitting), characters) if len(fitting) > 1 else ():
         if len(even := textwrap.wrap(text, fewer or 1, break_long_words=False)) == len(fitting):
-            return tuple(even if max(map(len, even)) <= max(map(len, fitting)) else fitting)
+            return tuple(even if max(map(ems, even)) <= max(map(ems, fitting)) else fitting)
     return tuple(fitting)
 
 
-def title_lines(name: str, remark: str, width: float) -> tuple[str, ...]:
+def title_lines(name: str, width: float, size: float, *, bold: bool) -> tuple[str, ...]:
     """A long name widens its lines rather than break a word or tower over its module."""
-    name = short(name, _LONGEST_TITLE) + (f" ({remark})" if remark else "")
     words = name.replace("-", "- ").split() or [""]
-    needed = [width_of(part, TITLE_SIZE, bold=True) + 6 for part in words]
-    return wrapped(
-        name, max(width, min(max(*needed, sum(needed) / 3.3), _WIDEST_TITLE)), TITLE_SIZE
-    )
+    needed = [width_of(part, size, bold=bold) + 6 for part in words]
+    least = min(max(*needed, sum(needed) / 3.3), _WIDEST_TITLE)
+    return wrapped(name, max(width, least), size, bold=bold)

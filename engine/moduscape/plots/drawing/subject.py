@@ -1,8 +1,11 @@
 """What a figure shows, before anything has a place."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
+
+import numpy as np
 
 from moduscape.core.arrays import Sparse
 from moduscape.core.edits import Edits
@@ -59,15 +62,26 @@ class Module:
     is_edited: bool = False
     label: str = ""
 
+    @property
+    def means(self) -> list[float]:
+        """Of its members' finite values, for each slice."""
+        values = np.ma.masked_invalid([each.values for each in self.members])
+        means: list[float] = values.mean(axis=0).filled(np.nan).tolist() if values.size else []
+        return means
+
 
 @dataclass(frozen=True)
 class Bait:
-    """It is joined to these clusters, and to a list of its other preys."""
+    """It is joined to these clusters, and to a list of its other preys.
+
+    node: the position of a neighbourhood's centre.
+    """
 
     name: str
     clusters: tuple[int, ...] = ()
     preys: tuple[Protein, ...] = ()
     label: str = ""
+    node: int = -1
 
 
 @dataclass(frozen=True)
@@ -98,6 +112,7 @@ class Subject:
     scale: Scale | None = None
     notes: tuple[str, ...] = ()
     bait_means: str = "Bait"
+    loose_means: str = "In no module"
     faint_means: str = "Not a hit"
     absent_means: str = "Not measured"
 
@@ -106,7 +121,19 @@ def without_hubs(name: str, symbols: Collection[str]) -> str:
     """A table tells namesakes apart by members in brackets. A picture shows the members."""
     stem, _, rest = name.rpartition(" (")
     hubs = rest.removesuffix(")").removeprefix("with ").split(", ")
-    return stem if stem and all(symbol in symbols for symbol in hubs) else name
+    return condensed(stem if stem and all(symbol in symbols for symbol in hubs) else name)
+
+
+def condensed(name: str) -> str:
+    """Joined names say what they share once, as in "Cytosolic large + small subunit"."""
+    if len(halves := [half.split(" ") for half in name.split(" + ")]) != 2:
+        return name
+    first, second = halves
+    shortest, shared = min(map(len, halves)), 0
+    while shared < shortest - 1 and first[-1 - shared] == second[-1 - shared]:
+        shared += 1
+    starts_alike = 0 < shared < shortest - 1 and first[0] == second[0]
+    return " ".join([*first[: len(first) - shared], "+", *second[starts_alike:]])
 
 
 def check_value(title: str | None, known: Collection[str]) -> None:
@@ -141,11 +168,15 @@ def fitted(
     while sum(counts) > room.proteins:
         counts = [count for count in counts if count < counts[-1]]
 
+    labels = Counter({m.cluster: m.label for each in panels for m in each}.values())
+
     def fit(module: Module) -> Module:
         if (count := len(module.members)) <= max(counts, default=0):
             return module
         if module.cluster not in opened:
-            return replace(module, is_folded=True)
+            # A disc shows no members, so only its whole name tells it from a namesake.
+            label = module.label if labels[module.label] == 1 else ""
+            return replace(module, is_folded=True, label=label)
         if count > MOST_OPENED:
             remark = f"{MOST_OPENED}/{count}"
             return replace(module, members=module.members[:MOST_OPENED], remark=remark)

@@ -8,8 +8,6 @@ import math
 from collections import Counter
 from typing import Any
 
-import numpy as np
-
 from moduscape.plots.drawing import glyphs, sizes
 from moduscape.plots.drawing.legend import legend
 from moduscape.plots.drawing.markup import element, escaped, line, polygon, text
@@ -28,10 +26,22 @@ def svg_of(layout: Layout) -> str:
         link.second for link in layout.links
     )
     lines = (_link(link, layout, paint, crowding) for link in layout.links)
-    loose = (_roll(part, paint) for part in layout.parts if isinstance(part, Roll))
+    loose = (
+        _roll(part, paint, layout.subject.loose_means)
+        for part in layout.parts
+        if isinstance(part, Roll)
+    )
     layers = (
         element("title", escaped(layout.subject.title)),
         element("rect", class_="paper", width=width, height=height, fill="white"),
+        element(
+            "g",
+            "".join(map(_frame, layout.frames)),
+            class_="frames",
+            fill="none",
+            stroke=NEUTRAL,
+            stroke_width=0.4,
+        ),
         element("g", "".join(lines), class_="links", stroke="currentColor"),
         element(
             "g",
@@ -56,13 +66,21 @@ def svg_of(layout: Layout) -> str:
     )
 
 
+def _frame(corners: tuple[complex, ...]) -> str:
+    low, size = corners[0], corners[1] - corners[0]
+    return element("rect", x=low.real, y=low.imag, width=size.real, height=size.imag, rx=3)
+
+
 def ends_of(link: Link, layout: Layout) -> tuple[complex, complex]:
-    """A line stops at the rim of what it joins, and does not strike through its name."""
+    """A line stops at the rim of what it joins, and a bait's strikes through neither name.
+
+    A line between modules is pale enough to pass behind one. Cut short, it would join nothing.
+    """
     first, second = layout.by_id[link.first], layout.by_id[link.second]
-    return _rim(first, second.place), _rim(second, first.place)
+    return _rim(first, second.place, link), _rim(second, first.place, link)
 
 
-def _rim(part: Part | Seat, towards: complex) -> complex:
+def _rim(part: Part | Seat, towards: complex, link: Link) -> complex:
     direction = (towards - part.place) / (abs(towards - part.place) or 1)
     if isinstance(part, Seat):
         return part.place + direction * part.radius * glyphs.SHARES[part.protein.mark]
@@ -72,7 +90,7 @@ def _rim(part: Part | Seat, towards: complex) -> complex:
         rim, box = exit_point(part.outline, part.place, towards), part.title_box
     else:
         rim, box = part.place + direction * 0.6 * BAIT_RADIUS, bounds(part.extent[3:])
-    return past_box(box, rim, towards)
+    return past_box(box, rim, towards) if link.kind == "bait" else rim
 
 
 def _link(link: Link, layout: Layout, paint: Paint, crowding: Counter[str]) -> str:
@@ -99,16 +117,15 @@ def _shape(shape: Shape, paint: Paint) -> str:
         look = {"fill_opacity": tint, "stroke": module.colour, "stroke_width": 0.6}
         body = polygon(shape.outline, class_="outline", fill=module.colour, **look)
     elif module.members[0].values:
-        values = np.ma.masked_invalid([each.values for each in module.members])
-        means = values.mean(axis=0).filled(np.nan).tolist()
-        body = glyphs.valued_node(shape.place, shape.radius, means, paint)
+        body = glyphs.valued_node(shape.place, shape.radius, module.means, paint)
     else:
         body = glyphs.node(shape.place, shape.radius, [module.colour])
     low, high = shape.title_box
-    top, step = complex((low.real + high.real) / 2, low.imag), 1j * LINE * sizes.TITLE_SIZE
+    x, anchor = (low.real, "start") if shape.row_width else ((low.real + high.real) / 2, None)
+    font = {"font_weight": "bold" if shape.seats else None, "text_anchor": anchor}
     title = "".join(
-        text(words, top + number * step, sizes.TITLE_SIZE, font_weight="bold")
-        for number, words in enumerate(shape.title)
+        text(words, complex(x, corner.imag), shape.title_size, **font)
+        for words, corner in shape.lettering
     )
     tip = f"{module.name}: cluster {module.cluster + 1}, {len(module.members):,} proteins"
     return element(
@@ -137,15 +154,21 @@ def _seat(seat: Seat, paint: Paint) -> str:
 
 
 def _diamond(bait: Diamond) -> str:
-    label = text(bait.label, bait.place + 1j * BAIT_RADIUS, sizes.BAIT_SIZE, font_weight="bold")
+    label = text(
+        bait.label,
+        bait.label_top,
+        sizes.BAIT_SIZE,
+        font_weight="bold",
+        text_anchor="start" if bait.is_heading else None,
+    )
     content = element("title", escaped(bait.name)) + glyphs.diamond(bait.place, BAIT_RADIUS) + label
     return element("g", content, class_="bait", data_id=bait.id)
 
 
-def _roll(roll: Roll, paint: Paint) -> str:
+def _roll(roll: Roll, paint: Paint, meaning: str) -> str:
     if roll.id == MARGIN:
         top = bounds(roll.outline)[0] - 1j * LINE * sizes.TITLE_SIZE
-        words = f"In no module ({len(roll.seats):,})"
+        words = f"{meaning} ({len(roll.seats):,})"
         head = text(words, top, sizes.TITLE_SIZE, font_weight="bold")
     else:
         head = polygon(roll.outline, fill=NEUTRAL, fill_opacity=0.16)
