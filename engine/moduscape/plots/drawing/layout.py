@@ -8,7 +8,7 @@ import numpy as np
 
 from moduscape.core.arrays import Array
 from moduscape.plots.drawing.outlines import bounds
-from moduscape.plots.drawing.packing import pack_from_top, widened
+from moduscape.plots.drawing.packing import pack_from_top, pack_low, widened
 from moduscape.plots.drawing.panels import as_list, as_network, roll
 from moduscape.plots.drawing.parts import MARGIN, Diamond, Layout, Link, Part
 from moduscape.plots.drawing.sizes import (
@@ -24,7 +24,7 @@ _MOST_PROTEINS_IN_ONE_COLUMN = 45
 BORDER = 3.0
 # A small picture is enlarged to fill the column, until its labels are this many times 6 pt
 # or it takes this share of the page's height.
-_MOST_ENLARGED, _MOST_OF_A_PAGE = 1.5, 0.5
+_MOST_ENLARGED, _MOST_OF_A_PAGE = 1.5, 0.6
 # The legend needs this much.
 _LEAST_WIDTH = 190.0
 _IN_A_FRAME, _BETWEEN_FRAMES, _LEAST_LIST_WIDTH = 2.0, 3.0, 165.0
@@ -55,11 +55,7 @@ def lay_out(
         margin = roll(MARGIN, subject.margin, width - 2 * BORDER - 2)
         corner = complex(BORDER, high.imag + shift.imag + _MARGIN_HEADING)
         parts.append(margin.moved(corner - bounds(margin.extent)[0]))
-    moves = dict(moves or {})
-    # A close-up has the same id as in the whole picture, but nowhere to go.
-    if len(parts) == 1:
-        moves.pop(parts[0].id, None)
-    parts = [_as_moved(part, moves, width) for part in parts]
+    parts = [_as_moved(part, moves or {}, width) for part in parts]
     height = max(_bounds(parts)[1].imag if parts else 0, high.imag + shift.imag) + BORDER
     size, corners = complex(width, height), tuple(map(tuple, (frames + shift).tolist()))
     return Layout(subject, tuple(parts), tuple(links), size, width_mm, corners)
@@ -88,13 +84,12 @@ def _arranged(subject: Subject, room: float) -> tuple[list[Part], list[Link], Ar
     arranged = [arrange(p, subject.network, f"{p.baits[0].name}/", most - around) for p in panels]
     boxes = np.array([_bounds(parts) for parts, _ in arranged])
     sizes = boxes[:, 1] - boxes[:, 0] + around * (1 + 1j)
-    order = list(range(len(panels)))
     if is_list:
         sizes.real = most
+        corners = pack_from_top(sizes, range(len(panels)), whole)
     else:
-        whole = min(whole, 1.5 * math.sqrt(np.sum(sizes.real * sizes.imag)))
-        order.sort(key=lambda panel: -sizes[panel].imag)
-    frames = widened(pack_from_top(sizes, order, whole), sizes)
+        corners = pack_low(sizes, min(whole, 1.7 * math.sqrt(np.sum(sizes.real * sizes.imag))))
+    frames = widened(corners, sizes)
     shifts = frames[:, 0] + around / 2 * (1 + 1j) if is_list else frames.mean(1) - boxes.mean(1)
     parts = [p.moved(by) for (each, _), by in zip(arranged, shifts, strict=True) for p in each]
     frames += np.array([1 + 1j, -1 - 1j]) * _BETWEEN_FRAMES / 2

@@ -224,7 +224,7 @@ def _shared_start(names: Sequence[str]) -> str:
     shared = itertools.takewhile(
         lambda c: len(set(c)) == 1, zip(*(n.split(" ")[:-1] for n in names), strict=False)
     )
-    return "".join(f"{words[0]} " for words in shared)
+    return "".join(f"{words[0]} " for words in shared if words[0].casefold() != "bait")
 
 
 def _left_out(*kinds: tuple[int, str, str]) -> tuple[str, ...]:

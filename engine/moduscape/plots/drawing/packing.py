@@ -12,12 +12,10 @@ _MOST_SPOTS = 40_000
 # How much a box prefers its partners to the middle of the page.
 _ATTRACTION = 1.6
 _WIDE = 1.35
-# A box goes this far out of its way to keep one line clear of another box.
+# A box goes this far out of its way to keep a line of strength 1 clear of another box.
 _DETOUR = 110.0
 # The best spots are tried for that, on a coarser grid.
 _SPOTS_TRIED, _COARSER = 500, 3
-# The share of a box that a line must miss. Outlines leave its corners free.
-_SOLID = 0.85
 
 type _Cost = Callable[[int, Array, Array, list[int], Array], Array]
 
@@ -72,6 +70,13 @@ def pack_from_top(sizes: Array, order: Sequence[int], width: float) -> Array:
         corners[box] = spots[np.argmin(is_taken.any(axis=1))]
         placed.append(box)
     return corners
+
+
+def pack_low(sizes: Array, width: float) -> Array:
+    """Upper left corners, by whichever order of large to small takes the least height."""
+    keys = (sizes.imag + share * sizes.real for share in (0, 0.2, 0.5, 1, 2))
+    tries = (pack_from_top(sizes, np.argsort(-key, kind="stable").tolist(), width) for key in keys)
+    return min(tries, key=lambda corners: (corners + sizes).imag.max())
 
 
 def widened(corners: Array, sizes: Array) -> Array:
@@ -153,7 +158,7 @@ def _try(
         row, column = np.nonzero(is_tried)
         tried = np.argsort(costs[row, column], kind="stable")[:_SPOTS_TRIED]
         spots, costs = (x[column] + 1j * y[row])[tried], costs[row, column][tried]
-        in_the_way = _in_the_way(box, spots, _SOLID * sizes, links, placed, centres)
+        in_the_way = _in_the_way(box, spots, sizes, links, placed, centres)
         centres[box] = spots[np.argmin(costs + _DETOUR * in_the_way)]
         placed.append(box)
     return centres
@@ -162,11 +167,15 @@ def _try(
 def _in_the_way(
     box: int, spots: Array, sizes: Array, links: Array, placed: list[int], centres: Array
 ) -> Array:
-    """For the box at each spot: the lines that cross it, and the boxes that its own lines cross."""
-    starts, ends = centres[placed][np.argwhere(np.triu(links[np.ix_(placed, placed)]))].T
-    counts: Array = crosses(starts, ends, spots[:, None], sizes[box]).sum(axis=1)
+    """For the box at each spot: the lines that cross it, and the boxes that its own lines cross.
+
+    Each counts by the line's strength.
+    """
+    among = np.triu(links[np.ix_(placed, placed)])
+    starts, ends = centres[placed][np.argwhere(among)].T
+    counts: Array = crosses(starts, ends, spots[:, None], sizes[box]) @ among[among > 0]
     for partner in (each for each in placed if links[box, each]):
         others = [each for each in placed if each != partner]
         through = crosses(spots[:, None], centres[partner], centres[others], sizes[others])
-        counts += through.sum(axis=1)
+        counts += links[box, partner] * through.sum(axis=1)
     return counts

@@ -20,6 +20,8 @@ _GAP, _GAP_OF_A_DISC, _GAP_IN_A_PANEL, _AROUND_A_BAIT = 11.0, 5.0, 3.0, 6.0
 _COLUMN_GAP, _ROW_GAP = 2.0, 1.5
 # Of the lines between modules, each keeps its strongest few. More would hide them.
 _BUNDLES_EACH = 2
+# How much more a bait's line matters than the strongest of those.
+_SPOKE = 4.0
 
 type Arranged = tuple[list[Part], list[Link]]
 
@@ -40,8 +42,10 @@ def as_network(panel: Panel, network: Sparse | None, prefix: str, room: float) -
     between = [link for link in between if link.second in number]
 
     ties = np.zeros((len(parts), len(parts)))
+    most = max((link.weight for link in between), default=1)
     for link in between:
-        ties[number[link.first], number[link.second]] = math.sqrt(link.weight)
+        strength = _SPOKE if link.kind == "bait" else (link.weight / most) ** 0.25
+        ties[number[link.first], number[link.second]] = strength
     ties += ties.T
     boxes = np.array([bounds(part.extent) for part in parts])
     gaps = np.array([_gap(part, is_tight=bool(prefix)) for part in parts])

@@ -13,22 +13,22 @@ from moduscape.plots.drawing.sizes import LABEL_SIZE, LINE, NODE_RADIUS
 ROW = 2 * NODE_RADIUS + LINE * LABEL_SIZE + 2.5
 _GAP = 3.0
 _LARGEST_RING = 7
-_ROUNDS = 3
+_ROUNDS, _WIDE = 3, 1.3
 _MOST_PAIRS_TRIED = 4_000_000
 
 
 def seats(widths: Array, weights: Array, most_width: float) -> tuple[Array, Array]:
     """Each protein's place, and whether its label goes above it.
 
-    A few stand in a ring, labelled on the outside, where no edge runs. More stand on a brick
-    pattern, partners close together.
+    A few stand in a ring, labelled on the outside, where no edge runs. More stand in rows,
+    partners close together.
     """
     pitch = max(widths.max(), 2 * NODE_RADIUS + 8) + _GAP
     if len(widths) <= _LARGEST_RING:
         places = _ring(widths, weights)
         if np.ptp(places.real) + pitch <= most_width:
             return places, places.imag < 0
-    return _untangled(_bricks(weights, pitch, most_width), weights), np.zeros(len(widths), bool)
+    return _untangled(_in_rows(weights, pitch, most_width), weights), np.zeros(len(widths), bool)
 
 
 def _ring(widths: Array, weights: Array) -> Array:
@@ -49,7 +49,7 @@ def _ring(widths: Array, weights: Array) -> Array:
     is_level = abs(middles[:, first] - middles[:, second]) < ROW - 1
     reaches = np.where(is_level, needed / np.maximum(across, 1e-9), 0).max(axis=1)
     reaches = np.maximum(reaches, heights[:, 0])
-    best = np.argmin(reaches + 1.3 * heights[:, 0])
+    best = np.argmin(reaches + 0.8 * heights[:, 0])
     places: Array = spots.real * reaches[best] + 1j * spots.imag * heights[best]
     return places
 
@@ -78,17 +78,20 @@ def _orders(count: int) -> Array:
     return np.array([(0, *rest) for rest in itertools.permutations(range(1, count))])
 
 
-def _bricks(weights: Array, pitch: float, most_width: float) -> Array:
+def _in_rows(weights: Array, pitch: float, most_width: float) -> Array:
     from scipy.optimize import linear_sum_assignment
 
     count = len(weights)
-    reach = math.isqrt(count) + 3
-    columns, rows = np.meshgrid(np.arange(-reach, reach + 1), np.arange(-count, count + 1))
-    spots = ((columns + rows % 2 / 2) * pitch + 1j * ROW * rows).ravel()
-    spots = spots[abs(spots.real - pitch / 4) <= max(most_width - pitch, pitch) / 2]
-    # Off the middle, so that few spots tie.
-    off = spots - complex(pitch / 4, ROW / 5)
-    spots = spots[np.argsort(np.hypot(off.real / 1.25, off.imag), kind="stable")[:count]]
+    rows = round(2 * math.sqrt(count * pitch / (math.pi * _WIDE * ROW)))
+    columns = max(int(most_width / pitch), 1)
+    rows = min(max(rows, math.ceil(count / columns)), count)
+    # The rows fill in proportion to an ellipse's chords.
+    chords = np.sqrt(1 - np.linspace(-1, 1, rows + 2)[1:-1] ** 2)
+    turns = (np.arange(columns) + 0.5) / chords[:, None]
+    lengths = np.bincount(np.argsort(turns, axis=None, kind="stable")[:count] // columns)
+    spots = np.concatenate(
+        [(np.arange(n) - n / 2) * pitch + 1j * ROW * row for row, n in enumerate(lengths)]
+    )
     centred = spots - spots.mean()
     wanted = stress_layout(weights)
     wanted = (wanted - wanted.mean()) * centred.std() / max(wanted.std(), 1e-9)
