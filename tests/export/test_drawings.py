@@ -2,7 +2,6 @@ import io
 import itertools
 import json
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import networkx as nx
@@ -45,9 +44,9 @@ def test_pdf_and_png_have_the_columns_width(hits, width_mm):
 def test_cytoscape_gets_a_renamed_recoloured_and_moved_module(hits):
     run, findings = hits
     steps = (Edit("rename", (0,), "a|b=c"), Edit("recolour", (0,), "#123456"))
-    findings = replace(findings, edits=Edits(steps))
+    findings = findings.with_edits(Edits(steps))
     move = Edit("move", text=f"{draw_clusters(findings).place}1", down=50)
-    moved = replace(findings, edits=Edits((*steps, move)))
+    moved = findings.with_edits(Edits((*steps, move)))
     before, after = (aspects_of(run_bytes(run, each, ".cx2")) for each in (findings, moved))
     is_member = np.isin(range(run.dataset.size), run.clustering.members(0))
     shifts = [b["y"] - a["y"] for a, b in zip(before["nodes"], after["nodes"], strict=True)]
@@ -129,5 +128,6 @@ def test_commands_python_and_notebooks_give_one_figure(files):
     ],
 )
 def test_a_wrong_option_is_named(files, capsys, options, message):
-    assert main(["cluster", "edges.tsv", *options]) == 2
+    with pytest.raises(SystemExit, match="2"):
+        main(["cluster", "edges.tsv", *options])
     assert message in capsys.readouterr().err

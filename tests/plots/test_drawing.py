@@ -38,7 +38,7 @@ def corners(part):
 
 
 def edited(findings, *steps):
-    return replace(findings, edits=Edits(steps))
+    return findings.with_edits(Edits(steps))
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -32,6 +32,7 @@ from moduscape.export.formats import (
 from moduscape.export.tables import TABLE_EXTENSIONS, table_bytes
 from moduscape.methods.reference import methods_reference
 from moduscape.methods.registry import find_method
+from moduscape.plots.drawing.subject import check_value
 from moduscape.runs.run import Request
 from moduscape.runs.runfile import EXTENSION
 from moduscape.studies.experiments import find_experiment
@@ -83,6 +84,7 @@ def cluster(options: Namespace, reporter: Reporter) -> None:
         if file is not None
     }
     dataset = _load(options, reporter)
+    check_value(options.colour_by, dataset.values)
     chosen = _chosen_settings(options, dataset)
     request = Request.of(dataset, options.method, chosen, options.seed, options.device)
     reporter.begin("Clustering")

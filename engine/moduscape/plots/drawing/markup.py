@@ -50,7 +50,7 @@ def slice_of(centre: complex, radius: float, number: int, count: int, **attribut
 
 
 def escaped(words: str) -> str:
-    return escape(_NOT_XML.sub("\ufffd", words), {'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
+    return escape(_NOT_XML.sub("?", words), {'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 
 
 def _value(value: Any) -> str:
