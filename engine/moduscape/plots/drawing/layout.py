@@ -1,7 +1,7 @@
 """From a subject to places. Each module is laid out alone, and then they are packed."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,7 @@ from moduscape.core.arrays import Array
 from moduscape.plots.drawing.outlines import bounds
 from moduscape.plots.drawing.packing import pack_from_top, pack_low, widened
 from moduscape.plots.drawing.panels import as_list, as_network, roll
-from moduscape.plots.drawing.parts import MARGIN, Diamond, Layout, Link, Part
+from moduscape.plots.drawing.parts import MARGIN, Diamond, Layout, Link, Part, bounds_of
 from moduscape.plots.drawing.sizes import (
     DOUBLE_COLUMN,
     PAGE_HEIGHT,
@@ -28,7 +28,7 @@ _MOST_ENLARGED, _MOST_OF_A_PAGE = 1.5, 0.6
 # The legend needs this much.
 _LEAST_WIDTH = 190.0
 _IN_A_FRAME, _BETWEEN_FRAMES, _LEAST_LIST_WIDTH = 2.0, 3.0, 165.0
-_MARGIN_HEADING = 18.0
+_MARGIN_HEADING, _AREA_OF_A_LISTED = 18.0, 330.0
 
 
 def lay_out(
@@ -46,8 +46,7 @@ def lay_out(
     low, high = bounds(
         np.concatenate([frames.ravel(), *(p.extent for p in parts)] if parts else [[0j]])
     )
-    tall = (high.imag - low.imag) * width_mm / (_MOST_OF_A_PAGE * PAGE_HEIGHT)
-    least = max(column / _MOST_ENLARGED, math.sqrt(400 * len(subject.margin)), tall, _LEAST_WIDTH)
+    least = max(column / _MOST_ENLARGED, _LEAST_WIDTH, _flat_enough(high - low, subject, width_mm))
     width = max(min(least, column), high.real - low.real + 2 * BORDER)
     shift = complex((width - low.real - high.real) / 2, BORDER - low.imag)
     parts = [part.moved(shift) for part in parts]
@@ -56,9 +55,16 @@ def lay_out(
         corner = complex(BORDER, high.imag + shift.imag + _MARGIN_HEADING)
         parts.append(margin.moved(corner - bounds(margin.extent)[0]))
     parts = [_as_moved(part, moves or {}, width) for part in parts]
-    height = max(_bounds(parts)[1].imag if parts else 0, high.imag + shift.imag) + BORDER
+    height = max(bounds_of(parts)[1].imag if parts else 0, high.imag + shift.imag) + BORDER
     size, corners = complex(width, height), tuple(map(tuple, (frames + shift).tolist()))
     return Layout(subject, tuple(parts), tuple(links), size, width_mm, corners)
+
+
+def _flat_enough(size: complex, subject: Subject, width_mm: float) -> float:
+    """The least width at which the parts and the margin take their share of a page."""
+    steepest = _MOST_OF_A_PAGE * PAGE_HEIGHT / width_mm
+    margin = _AREA_OF_A_LISTED * len(subject.margin)
+    return (size.imag + math.sqrt(size.imag**2 + 4 * steepest * margin)) / (2 * steepest)
 
 
 def _suitable_width(subject: Subject) -> float:
@@ -82,7 +88,7 @@ def _arranged(subject: Subject, room: float) -> tuple[list[Part], list[Link], Ar
     most = whole / max(whole // _LEAST_LIST_WIDTH, 1) if is_list else whole
     arrange = as_list if is_list else as_network
     arranged = [arrange(p, subject.network, f"{p.baits[0].name}/", most - around) for p in panels]
-    boxes = np.array([_bounds(parts) for parts, _ in arranged])
+    boxes = np.array([bounds_of(parts) for parts, _ in arranged])
     sizes = boxes[:, 1] - boxes[:, 0] + around * (1 + 1j)
     if is_list:
         sizes.real = most
@@ -107,7 +113,3 @@ def _as_moved(part: Part, moves: Mapping[str, complex], width: float) -> Part:
     low, high = bounds(part.extent)
     across = max(BORDER - low.real, 0) - max(high.real + BORDER - width, 0)
     return part.moved(complex(across, max(BORDER - low.imag, 0)))
-
-
-def _bounds(parts: Sequence[Part]) -> tuple[complex, complex]:
-    return bounds(np.concatenate([part.extent for part in parts]))

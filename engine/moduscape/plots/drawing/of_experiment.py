@@ -13,6 +13,7 @@ from moduscape.core.words import counted
 from moduscape.plots.drawing.subject import (
     ALL_ROOM,
     MOST_PROTEINS,
+    MOST_SPOKES,
     Bait,
     Mark,
     Module,
@@ -56,7 +57,10 @@ def experiment_subject(
     is_plain = by_module or by_value == BY_MODULE
     painter = _Painter(result) if is_plain else _Painter.of(result, by_value)
     room = replace(room, has_lists=room.has_lists and with_loose_hits)
-    if experiment.design == "baits" and len(chosen) > _MOST_BAITS_TOGETHER:
+    are_many = len(chosen) > _MOST_BAITS_TOGETHER or (
+        len(chosen) > 1 and len(painter.found(chosen)) > MOST_SPOKES
+    )
+    if experiment.design == "baits" and are_many:
         subject = _a_panel_each(painter, chosen, room, opened)
     else:
         subject = _one_panel(painter, chosen, room, opened)

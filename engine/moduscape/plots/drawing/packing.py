@@ -35,8 +35,8 @@ def pack_around(sizes: Array, links: Array, order: Sequence[int], width: float) 
     return _pack(sizes, links, order, width, cost)
 
 
-def pack_tightly(sizes: Array, links: Array, width: float) -> Array:
-    """Centres. The others, the largest first, gather round the first box in a small rectangle."""
+def pack_tightly(sizes: Array, links: Array, order: Sequence[int], width: float) -> Array:
+    """Centres. The others gather round the first box in a small rectangle."""
 
     def cost(box: int, x: Array, y: Array, placed: list[int], centres: Array) -> Array:
         costs: Array = np.sqrt(x**2 + y**2) / 2
@@ -46,8 +46,7 @@ def pack_tightly(sizes: Array, links: Array, width: float) -> Array:
             costs += np.sqrt(across * down) + 0.15 * (across + down)
         return costs
 
-    areas = (sizes.real * sizes.imag)[1:]
-    return _pack(sizes, links, [0, *(1 + np.argsort(-areas, kind="stable")).tolist()], width, cost)
+    return _pack(sizes, links, order, width, cost)
 
 
 def _span(at: Array, length: float, middles: Array, lengths: Array) -> Array:
@@ -74,7 +73,7 @@ def pack_from_top(sizes: Array, order: Sequence[int], width: float) -> Array:
 
 def pack_low(sizes: Array, width: float) -> Array:
     """Upper left corners, by whichever order of large to small takes the least height."""
-    keys = (sizes.imag + share * sizes.real for share in (0, 0.2, 0.5, 1, 2))
+    keys = (sizes.imag + share * sizes.real for share in np.linspace(0, 1.4, 12) ** 2)
     tries = (pack_from_top(sizes, np.argsort(-key, kind="stable").tolist(), width) for key in keys)
     return min(tries, key=lambda corners: (corners + sizes).imag.max())
 

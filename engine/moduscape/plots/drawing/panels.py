@@ -11,33 +11,37 @@ from moduscape.core.arrays import Array, Sparse, incidence
 from moduscape.plots.drawing import seating
 from moduscape.plots.drawing.outlines import bounds
 from moduscape.plots.drawing.packing import crosses, linked_order, pack_around, pack_tightly
-from moduscape.plots.drawing.parts import Diamond, Link, Part, Roll, Seat, Shape
-from moduscape.plots.drawing.sizes import LIST_INDENT, LIST_ROW, PADDING, short
-from moduscape.plots.drawing.subject import Bait, Module, Panel, Protein
+from moduscape.plots.drawing.parts import Diamond, Link, Part, Roll, Seat, Shape, bounds_of
+from moduscape.plots.drawing.sizes import BAIT_RADIUS, LIST_INDENT, LIST_ROW, PADDING, short
+from moduscape.plots.drawing.subject import MOST_SPOKES, Bait, Module, Panel, Protein
 
 # Modules stand further apart where lines run between them.
-_GAP, _GAP_OF_A_DISC, _GAP_IN_A_PANEL, _AROUND_A_BAIT = 11.0, 5.0, 3.0, 6.0
+_GAP, _GAP_OF_A_DISC, _GAP_IN_A_PANEL, _AROUND_A_BAIT = 11.0, 5.0, 2.5, 5.0
 _COLUMN_GAP, _ROW_GAP = 2.0, 1.5
 # Of the lines between modules, each keeps its strongest few. More would hide them.
 _BUNDLES_EACH = 2
 # How much more a bait's line matters than the strongest of those.
-_SPOKE = 4.0
+_SPOKE = 3.0
+_EASY_TO_JOIN = 2
+# A line that only grazes a box misses the rounded outline in it.
+_CORNER = 4.0
 
 type Arranged = tuple[list[Part], list[Link]]
 
 
 def as_network(panel: Panel, network: Sparse | None, prefix: str, room: float) -> Arranged:
     """prefix: of its modules' ids, if the panel is one of several."""
+    is_headed = len(panel.baits) == 1 and len(panel.modules) > MOST_SPOKES
     shapes, links = _shapes(panel, network, prefix, room)
-    diamonds = [*map(_diamond, panel.baits)]
-    parts: list[Part] = [*diamonds, *shapes]
+    parts: list[Part] = [*([] if is_headed else map(_diamond, panel.baits)), *shapes]
     between = list(_bundles(shapes, network))
-    for bait, diamond in zip(panel.baits, diamonds, strict=True):
-        between += [Link("bait", diamond.id, f"{prefix}{cluster + 1}") for cluster in bait.clusters]
+    for bait in panel.baits:
+        ends = [f"{prefix}{cluster + 1}" for cluster in bait.clusters]
         if bait.preys:
             width = min(23 * math.sqrt(len(bait.preys)), room - PADDING)
             parts.append(roll(f"preys {bait.name}", bait.preys, width))
-            between.append(Link("bait", diamond.id, parts[-1].id))
+            ends.append(parts[-1].id)
+        between += [Link("bait", _diamond(bait).id, end) for end in ends if not is_headed]
     number = {part.id: place for place, part in enumerate(parts)}
     between = [link for link in between if link.second in number]
 
@@ -46,21 +50,47 @@ def as_network(panel: Panel, network: Sparse | None, prefix: str, room: float) -
     for link in between:
         strength = _SPOKE if link.kind == "bait" else (link.weight / most) ** 0.25
         ties[number[link.first], number[link.second]] = strength
-    ties += ties.T
-    boxes = np.array([bounds(part.extent) for part in parts])
-    gaps = np.array([_gap(part, is_tight=bool(prefix)) for part in parts])
-    sizes = boxes[:, 1] - boxes[:, 0] + gaps * (1 + 1j)
-    width = min(
-        room + gaps.min(), 2 * math.sqrt(np.sum(sizes.real * sizes.imag)) + sizes.real.max()
-    )
-    if prefix:
-        centres = pack_tightly(sizes, ties, width)
-    else:
-        order = linked_order(sizes, ties, 0 if len(diamonds) == 1 else None)
-        centres = pack_around(sizes, ties, order, width)
-    parts = [part.moved(by) for part, by in zip(parts, centres - boxes.mean(axis=1), strict=True)]
-    _keep_names_clear(parts, ties)
+    parts = _packed(parts, ties + ties.T, room, is_tight=bool(prefix) and not is_headed)
+    if is_headed:
+        heading = replace(_diamond(panel.baits[0]), is_heading=True)
+        corner = bounds_of(parts)[0] + complex(LIST_INDENT, -BAIT_RADIUS - _ROW_GAP)
+        parts.insert(0, heading.moved(corner))
     return parts, links + between
+
+
+def _packed(parts: list[Part], ties: Array, room: float, *, is_tight: bool) -> list[Part]:
+    """A few parts are packed in several orders, and the smallest with clear lines is kept."""
+    boxes = np.array([bounds(part.extent) for part in parts])
+    gaps = np.array([_gap(part, is_tight=is_tight) for part in parts])
+    sizes = boxes[:, 1] - boxes[:, 0] + gaps * (1 + 1j)
+    areas = sizes.real * sizes.imag
+    width = min(room + gaps.min(), 2 * math.sqrt(areas.sum()) + sizes.real.max())
+
+    def placed(centres: Array) -> list[Part]:
+        moved = [p.moved(by) for p, by in zip(parts, centres - boxes.mean(axis=1), strict=True)]
+        _keep_names_clear(moved, ties)
+        return moved
+
+    if not is_tight:
+        baits = sum(isinstance(part, Diamond) for part in parts)
+        order = linked_order(sizes, ties, 0 if baits == 1 else None)
+        return placed(pack_around(sizes, ties, order, width))
+    rest = 1 + np.argsort(-areas[1:], kind="stable")
+    turns = range(len(rest) if len(rest) > _EASY_TO_JOIN else 1)
+    orders = [[0, *np.roll(rest, -turn).tolist()] for turn in turns]
+    tries = (placed(pack_tightly(sizes, ties, order, width)) for order in orders)
+    return min(tries, key=lambda each: _untidiness(each, ties))
+
+
+def _untidiness(parts: list[Part], ties: Array) -> float:
+    """The area, and a share more for each line through a part that it does not join."""
+    ends = np.argwhere(np.triu(ties))
+    starts, stops = np.array([part.place for part in parts])[ends].T[:, :, None]
+    low, high = np.array([bounds(part.extent) for part in parts]).T
+    through = crosses(starts, stops, (low + high) / 2, high - low - _CORNER * (1 + 1j))
+    np.put_along_axis(through, ends, False, axis=1)
+    span = complex(np.diff(bounds_of(parts))[0])
+    return span.real * span.imag * (1 + 0.1 * float(ties[*ends.T] @ through.sum(axis=1)))
 
 
 def as_list(panel: Panel, network: Sparse | None, prefix: str, room: float) -> Arranged:

@@ -1,6 +1,7 @@
 """The things in a figure, each with its place. Their ids stay from one layout to the next."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self
@@ -249,6 +250,10 @@ class Layout:
     @cached_property
     def by_id(self) -> dict[str, Part | Seat]:
         return {part.id: part for part in (*self.parts, *self.seats)}
+
+
+def bounds_of(parts: Sequence[Part]) -> tuple[complex, complex]:
+    return bounds(np.concatenate([part.extent for part in parts]))
 
 
 def _circle_and_label(radius: float, width: float, size: float) -> Array:

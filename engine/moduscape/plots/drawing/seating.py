@@ -13,7 +13,7 @@ from moduscape.plots.drawing.sizes import LABEL_SIZE, LINE, NODE_RADIUS
 ROW = 2 * NODE_RADIUS + LINE * LABEL_SIZE + 2.5
 _GAP = 3.0
 _LARGEST_RING = 7
-_ROUNDS, _WIDE = 3, 1.3
+_ROUNDS, _WIDE = 3, 1.5
 _MOST_PAIRS_TRIED = 4_000_000
 
 
@@ -39,8 +39,10 @@ def _ring(widths: Array, weights: Array) -> Array:
     spots = np.exp(2j * np.pi * ((np.arange(count) + (count == 4) / 2) / count - 0.25))
     orders = _orders(count)
     lengths = abs(spots[orders][:, :, None] - spots[orders][:, None, :])
-    spots = spots[orders[np.argmin((lengths * weights).sum(axis=(1, 2)).round(6))]]
     first, second = np.triu_indices(count, 1)
+    is_edge = (weights[first, second] > 0) * 1.0
+    crossings = _crossing_chords(count) @ is_edge @ is_edge
+    spots = spots[orders[np.lexsort(((lengths * weights).sum(axis=(1, 2)).round(6), crossings))[0]]]
     across = abs((spots[first] - spots[second]).real)
     needed = np.maximum((widths[first] + widths[second]) / 2, 2 * NODE_RADIUS) + _GAP
     # Of the ellipses on which no two labels touch, the one with the shortest rim.
@@ -78,19 +80,32 @@ def _orders(count: int) -> Array:
     return np.array([(0, *rest) for rest in itertools.permutations(range(1, count))])
 
 
+@cache
+def _crossing_chords(count: int) -> Array:
+    """Orders × pairs × pairs. Two chords cross if their ends take turns around the ring."""
+    low, high = np.sort(_orders(count)[:, np.triu_indices(count, 1)], axis=1).transpose(1, 0, 2)
+    before, after = low[:, :, None], high[:, :, None]
+    crosses: Array = (before < low[:, None]) & (low[:, None] < after) & (after < high[:, None])
+    return crosses.astype(float)
+
+
 def _in_rows(weights: Array, pitch: float, most_width: float) -> Array:
     from scipy.optimize import linear_sum_assignment
 
     count = len(weights)
     rows = round(2 * math.sqrt(count * pitch / (math.pi * _WIDE * ROW)))
-    columns = max(int(most_width / pitch), 1)
+    columns = max(int(most_width / pitch - 0.5), 1)
     rows = min(max(rows, math.ceil(count / columns)), count)
     # The rows fill in proportion to an ellipse's chords.
     chords = np.sqrt(1 - np.linspace(-1, 1, rows + 2)[1:-1] ** 2)
     turns = (np.arange(columns) + 0.5) / chords[:, None]
     lengths = np.bincount(np.argsort(turns, axis=None, kind="stable")[:count] // columns)
+    # They are staggered, so that the edge to the row below misses a label's middle.
     spots = np.concatenate(
-        [(np.arange(n) - n / 2) * pitch + 1j * ROW * row for row, n in enumerate(lengths)]
+        [
+            (np.arange(n) - n / 2 + (n + row) % 2 / 2) * pitch + 1j * ROW * row
+            for row, n in enumerate(lengths)
+        ]
     )
     centred = spots - spots.mean()
     wanted = stress_layout(weights)

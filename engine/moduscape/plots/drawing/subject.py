@@ -15,6 +15,8 @@ from moduscape.data.messages import listed
 
 # Past this many proteins, modules fold into discs.
 MOST_PROTEINS = 600
+# More lines from a bait would run through its modules, so a frame then joins them.
+MOST_SPOKES = 8
 # The most members that an opened one shows.
 MOST_OPENED = 150
 
