@@ -22,7 +22,8 @@ from moduscape.core.hits import Hits
 PROTEINS, PLANTED, SHIFT, REPLICATES = 3000, 10, 2, 3
 # The SD of the log of a protein's noise: nineteen in twenty lie within a factor of about two.
 NOISE_SPREAD = 0.4
-PEER_SAMPLE = 2
+# A tenth of GSEApy's default, which would take minutes.
+PERMUTATIONS = 100
 
 
 class Trials:
@@ -182,20 +183,20 @@ def large_tables(trials):
     return {"100 baits": pd.concat(baits), "10,000 × 20": pd.DataFrame(contrasts)}
 
 
-def gseapy_seconds(result, table):
-    """With its defaults and every core. A few comparisons are timed, and stand for all."""
+def peer_seconds(result, table):
+    """With every core. A few comparisons are timed, and stand for all."""
     import gseapy
 
     dataset, clustering = result.modules.dataset, result.modules.clustering
     names = np.array(dataset.nodes, object)[clustering.membership.indices].tolist()
     sets = dict(zip(result.names, by_row(clustering.membership, names), strict=True))
     if "Bait" in table:
-        lists = table.groupby("Bait")["PreyGene"].agg(list)
-        calls = [partial(gseapy.enrich, preys, sets, list(dataset.nodes)) for preys in lists[:20]]
+        lists, everyone = table.groupby("Bait")["PreyGene"].agg(list), list(dataset.nodes)
+        calls = [partial(gseapy.enrich, preys, sets, background=everyone) for preys in lists[:20]]
     else:
-        settings = {"min_size": 3, "threads": os.cpu_count()}
+        settings = {"min_size": 3, "permutation_num": PERMUTATIONS, "threads": os.cpu_count()}
         ranks = (pd.Series(row, dataset.nodes).dropna() for row in result.readings.strengths)
-        calls = [partial(gseapy.prerank, each, sets, **settings) for each in ranks][:PEER_SAMPLE]
+        calls = [partial(gseapy.prerank, each, sets, **settings) for each in ranks][:1]
     return np.mean([timed(call)[1] for call in calls]) * len(result.experiment.comparisons)
 
 
@@ -208,7 +209,7 @@ def speed_rows(trials, folder):
         cold, cached = timed(run)[1], timed(run, 3)[1]
         result = moduscape.hits(file).findings
         ours = timed(lambda result=result: replace(result).table, 5)[1]
-        theirs = gseapy_seconds(result, table)
+        theirs = peer_seconds(result, table)
         yield {
             "Table": title,
             "Findings": len(result.table),
