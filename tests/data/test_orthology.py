@@ -43,6 +43,11 @@ def test_any_sample_of_an_animals_names_is_recognised(organism, column):
     assert found == {organism}
 
 
+def test_human_symbols_in_a_rodents_letter_case_are_taken_as_a_mouses():
+    names = [name.capitalize() for name in load_example("human").nodes[::30]]
+    assert recognise_organism(names).name == "mouse"
+
+
 def test_a_symbol_that_an_unrelated_human_gene_has_too_goes_by_orthology():
     hits = moduscape.load("human", proteins=["Rpn1", "wg", "arm", "yki", "CG9999999"]).hits
     assert hits.nodes[0] == "PSMD2"
@@ -66,6 +71,15 @@ def test_a_fate_says_when_only_human_data_link_a_mouse_protein():
     expected = (fates["fate"] == "connected") & (own.set_index("name")["fate"] != "connected")
     assert expected.any()
     assert (fates["remark"] == "linked by orthology alone").equals(expected)
+
+
+def test_an_experiments_fates_say_so_too():
+    mouse = load_example("mouse")
+    own = mouse.edge_sources["mouse-string"]
+    lacks_own = (own + own.T).sum(axis=0) == 0
+    fates = moduscape.hits(list(mouse.nodes[::40])).fates()
+    said = fates["protein"][fates["remark"] == "linked by orthology alone"]
+    assert set(said) == set(np.array(mouse.nodes)[::40][lacks_own[::40]]) != set()
 
 
 def test_an_animals_gene_has_its_orthologues_terms_and_says_so():

@@ -7,7 +7,7 @@ import numpy as np
 from moduscape.core.arrays import columns_in_row
 from moduscape.core.clustering import Clustering
 from moduscape.core.dataset import Dataset
-from moduscape.data.edge_sources import linked_by_orthology_alone
+from moduscape.data.edge_sources import LINKED_BY_ORTHOLOGY, linked_by_orthology_alone
 from moduscape.data.proteins.coverage import connected_nodes, hits_of
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def hit_fates(dataset: Dataset, clustering: Clustering | None = None) -> pd.Data
         if node and node not in dataset.positions:
             remarks.append("removed by a filter")
         elif node and carried_over[dataset.positions[node]]:
-            remarks.append("linked by orthology alone")
+            remarks.append(LINKED_BY_ORTHOLOGY)
         if (first := first_rows.setdefault(node or name, row)) != row:
             earlier = hits.names[first]
             remarks.append("listed again" if earlier == name else f"same protein as {earlier}")

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
-from moduscape.core.arrays import Array, Sparse, binary, canonical, edges_of
+from moduscape.core.arrays import Array, Sparse, binary, canonical, edges_of, row_sizes
 from moduscape.core.dataset import Dataset
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOUSE_STRING = "mouse-string"
+LINKED_BY_ORTHOLOGY = "linked by orthology alone"
 SOURCES = {
     "string": "STRING",
     "string-surest": "STRING's surest",
@@ -65,7 +66,7 @@ def edge_table(dataset: Dataset) -> pd.DataFrame:
 
 def linked_by_orthology_alone(dataset: Dataset) -> Array:
     """By node of a mouse network: it has edges, and the mouse's own data give none of them."""
-    has_edges: Array = dataset.network.sum(axis=0) > 0
+    has_edges: Array = row_sizes(dataset.network) > 0
     if not dataset.edge_sources or dataset.origin.organism != "mouse":
         return np.zeros_like(has_edges)
     if (own := dataset.edge_sources.get(MOUSE_STRING)) is None:

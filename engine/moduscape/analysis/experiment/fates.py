@@ -7,6 +7,7 @@ import numpy as np
 from moduscape.analysis.experiment.readings import Readings, numbers_of
 from moduscape.core.arrays import Array, Sparse, by_row, row_of_entries, row_sizes
 from moduscape.core.clustering import Clustering
+from moduscape.data.edge_sources import LINKED_BY_ORTHOLOGY, linked_by_orthology_alone
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,11 +73,19 @@ def hit_fates(
             "name": held["name"].fillna("").array,
             "partners": counts,
             "best_partners": partners,
-            "remark": np.array(proteins.remarks, object)[names],
+            "remark": _remarks(readings, names),
         }
     )
     numbers = numbers_of(experiment)
     return table.assign(**{title: each[comparisons, names] for title, each in numbers.items()})
+
+
+def _remarks(readings: Readings, names: Array) -> Array:
+    remarks: Array = np.array(readings.experiment.proteins.remarks, object)[names]
+    is_carried = np.append(linked_by_orthology_alone(readings.dataset), False)
+    for row in np.flatnonzero(is_carried[readings.node_of_name[names]]):
+        remarks[row] = "; ".join(filter(None, (remarks[row], LINKED_BY_ORTHOLOGY)))
+    return remarks
 
 
 def _holders(readings: Readings, clustering: Clustering, significant: pd.DataFrame) -> Array:

@@ -164,7 +164,12 @@ def _votes(organism: Organism, names: Sequence[str]) -> float:
 def _vote(organism: Organism, name: str) -> float:
     if organism in BY_ORTHOLOGY:
         # Little but letter case tells these animals' symbols apart.
-        return plain_name(name.partition(";")[0]) in _spellings(organism)
+        name = plain_name(name.partition(";")[0])
+        # Rodents' symbols keep moving towards the human ones, so those say nothing of which it is.
+        is_rodents = organism.name in ("mouse", "rat") and is_rodent_symbol(name)
+        return name in _spellings(organism) or (
+            is_rodents and bundled_genes("human").is_official(name)
+        )
     if organism.name == "human" and is_rodent_symbol(name):
         return 0
     genes = bundled_genes(organism)

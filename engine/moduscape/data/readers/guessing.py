@@ -160,7 +160,7 @@ def _with_guessed_weight(layout: Layout) -> Layout:
 def _hits(table: Table) -> str:
     return (
         f"{table.source} is a hit table, with a protein in each row, and not a network. Give it "
-        "with --proteins after a network's name, or on the Data page as a list of proteins. To "
+        "to moduscape hits or the Experiment page, or with --proteins after a network's name. To "
         "cluster its rows by their numbers, say --kind points; for edges, --source and --target."
     )
 
