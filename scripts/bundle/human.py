@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -126,7 +127,8 @@ def _write_pathways(sources: Sources, position: dict[str, int]) -> None:
     write_arrays(
         "human-pathways",
         ids=ids,
-        names="\n".join(" ".join(titles[key].split()) for key in ids),
+        # The package tells namesakes apart by their ids.
+        names="\n".join(re.sub(r"_\d+$", "", " ".join(titles[key].split())) for key in ids),
         genes=compact(matrix.indices),
         starts=matrix.indptr,
         release="Reactome of April 2024",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from moduscape.core.context import Context, reporting_to
 from moduscape.core.dataset import Dataset
-from moduscape.core.errors import SettingsError
+from moduscape.core.errors import ModuscapeError, SettingsError
 from moduscape.data.examples import DEFAULT_EXAMPLE, EXAMPLES, load_example
 from moduscape.data.files import Upload
 from moduscape.data.options import DEFAULTS, ReadOptions
@@ -107,7 +107,20 @@ def _read_measured(recipe: Recipe[Any], hits: ProteinList) -> ProteinList | None
         table = Upload(hits.origin.source, table.encode(errors="replace"))
     rows = read_measured(table, replace(recipe.hits, cutoffs=(), bait=None, values=()))
     # A table in which only a few rows fail was filtered before, and no longer shows what was seen.
-    return rows if len(rows) - len(hits) >= min(len(hits), _FAILING_ROWS) else None
+    is_whole = len(rows) - len(hits) >= min(len(hits), _FAILING_ROWS)
+    return rows if is_whole and not _holds_only_hits(table, recipe.hits) else None
+
+
+def _holds_only_hits(table: Any, hits: HitOptions) -> bool:
+    """As a list of marker genes does, many of which still fail a stricter cut-off."""
+    from moduscape.data.experiments.options import ExperimentOptions
+    from moduscape.data.experiments.reading import read_experiment
+
+    try:
+        read = read_experiment(table, ExperimentOptions(**vars(hits)))
+    except ModuscapeError:
+        return False
+    return read.origin.options.get("holds") == "hits"
 
 
 def _resolved(context: Context, source: Any) -> Any:
