@@ -102,6 +102,15 @@ def test_a_full_table_is_its_own_background_and_a_filtered_one_is_not(network):
     assert full.key == moduscape.load(network, proteins=hits, background=network.nodes[30:200]).key
 
 
+def test_a_table_of_markers_is_no_background(network):
+    p = np.geomspace(1e-12, 0.009, 300)
+    columns = {"gene": network.nodes[:300], "p_val": p, "avg_log2FC": np.linspace(3, 0.25, 300)}
+    markers = pd.DataFrame(columns | {"p_val_adj": np.minimum(p * 20_000, 1)})
+    dataset = moduscape.load(network, proteins=markers)
+    assert 100 < len(dataset.hits.names) < 200
+    assert dataset.hits.measured == ()
+
+
 def test_a_background_needs_a_list_and_known_names(network):
     with pytest.raises(SettingsError, match="no list"):
         moduscape.load(network, background=["P001"])
