@@ -1,5 +1,6 @@
 """The network figure: its faults, its crossings and time beside a spring layout, and its calm."""
 
+import itertools
 import time
 from functools import partial
 
@@ -11,14 +12,15 @@ from benchmarks.common import options, print_table
 from moduscape.plots.drawing.figure import draw_clusters, draw_experiment
 from moduscape.plots.drawing.legend import whole_height
 from moduscape.plots.drawing.sizes import POINTS_A_MM
+from moduscape.plots.drawing.svg import ends_of
 from tests.browser.chromium import chromium
 from tests.figure_checks import crossings, label_faults, misplaced
 
 SIZES = (30, 100, 300, 600)
-# A looser and a stricter cut-off for each table that has findings.
+# Ever stricter cut-offs, for the tables whose findings depend on one.
 CUTOFFS = {
-    "gordon2020_baits.tsv": [("MIST >= 0.6", "MIST >= 0.7"), ("MIST >= 0.7", "MIST >= 0.75")],
-    "bioid_saint.tsv.gz": [("FoldChange > 20", "FoldChange > 25")],
+    "gordon2020_baits.tsv": [f"MIST >= {least}" for least in (0.6, 0.65, 0.7, 0.75, 0.8)],
+    "bioid_saint.tsv.gz": [f"BFDR <= 0.01 and FoldChange > {fold}" for fold in (5, 6, 8, 10)],
 }
 
 
@@ -58,6 +60,18 @@ def hit_network(names):
 def processor_seconds(work):
     start = time.process_time()
     return work(), time.process_time() - start
+
+
+def drawn_crossings(layout):
+    """A line to a module stops at its rim."""
+    ends = [
+        [layout.by_id[id].place for id in (link.first, link.second)]
+        if link.kind == "edge"
+        else ends_of(link, layout)
+        for link in layout.links
+    ]
+    graph = nx.Graph(ends)
+    return crossings_of(graph, {place: place for place in graph})
 
 
 def crossings_of(graph, places):
@@ -106,7 +120,7 @@ def measured(name, draw, page):
         "Labels off the paper": off_paper,
         "In a foreign outline": misplaced(svg)[0],
         "Lines drawn": drawn.number_of_edges(),
-        "Their crossings": crossings_of(drawn, {n: layout.by_id[n].place for n in drawn}),
+        "Their crossings": drawn_crossings(layout),
         "By spring": crossings_of(drawn, sprung(drawn)),
         "All edges": whole.number_of_edges(),
         "Theirs at our places": crossings_of(whole, places),
@@ -124,16 +138,20 @@ def median_shift(before, after):
     return f"{np.median(shifts) / np.hypot(np.ptp(first.real), np.ptp(first.imag)):.0%}"
 
 
-def shifts(file, pair):
-    layouts = [draw_experiment(moduscape.hits(file, cutoffs=[c]).findings).layout for c in pair]
+def shifts(file, bait):
+    """From each cut-off to the next. The spring layout keeps its seed."""
+    chosen = {"comparisons": bait} if bait else {}
+    results = (moduscape.hits(file, cutoffs=[each], **chosen) for each in CUTOFFS[file.name])
+    layouts = [draw_experiment(result.findings).layout for result in results]
     ours = [{each.id: each.place for each in layout.seats or layout.shapes} for layout in layouts]
-    graphs = [whole_graph(layout)[0] for layout in layouts]
+    springs = [sprung(whole_graph(layout)[0]) for layout in layouts]
     return {
         "Table": file.name,
-        "Cut-off": " to ".join(pair),
-        "Kept": f"{len(ours[0].keys() & ours[1].keys())} of {len(ours[0])}",
-        "Median shift": median_shift(*ours),
-        "By spring": median_shift(*map(sprung, graphs)) if all(graphs) else "",
+        "Bait": bait or "all",
+        **{
+            title: ", ".join(median_shift(*pair) for pair in itertools.pairwise(each) if all(pair))
+            for title, each in {"Median shifts": ours, "By spring": springs}.items()
+        },
     }
 
 
@@ -143,7 +161,12 @@ def main():
     with chromium() as browser:
         page = browser.new_page()
         print_table(measured(name, draw, page) for name, draw in inputs)
-    print_table(shifts(folder / "hits" / name, pair) for name in CUTOFFS for pair in CUTOFFS[name])
+    cases = (
+        ("gordon2020_baits.tsv", None),
+        ("bioid_saint.tsv.gz", None),
+        ("bioid_saint.tsv.gz", "M"),
+    )
+    print_table(shifts(folder / "hits" / name, bait) for name, bait in cases)
 
 
 if __name__ == "__main__":

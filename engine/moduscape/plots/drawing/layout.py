@@ -25,8 +25,8 @@ BORDER = 3.0
 # A small picture is enlarged to fill the column, until its labels are this many times 6 pt
 # or it takes this share of the page's height.
 _MOST_ENLARGED, _MOST_OF_A_PAGE = 1.5, 0.6
-# The legend needs this much.
-_LEAST_WIDTH = 190.0
+# The legend needs this much, across and down.
+_LEAST_WIDTH, _FOR_A_LEGEND = 190.0, 55.0
 _IN_A_FRAME, _BETWEEN_FRAMES, _LEAST_LIST_WIDTH = 2.0, 3.0, 165.0
 _MARGIN_HEADING, _AREA_OF_A_LISTED = 18.0, 330.0
 
@@ -92,9 +92,12 @@ def _arranged(subject: Subject, room: float) -> tuple[list[Part], list[Link], Ar
     sizes = boxes[:, 1] - boxes[:, 0] + around * (1 + 1j)
     if is_list:
         sizes.real = most
-        corners = pack_from_top(sizes, range(len(panels)), whole)
     else:
-        corners = pack_low(sizes, min(whole, 1.7 * math.sqrt(np.sum(sizes.real * sizes.imag))))
+        whole = min(whole, 1.7 * math.sqrt(np.sum(sizes.real * sizes.imag)))
+    # In the table's order, a bait stays where it was when the cut-off changes.
+    corners = pack_from_top(sizes, range(len(panels)), whole)
+    if not is_list and (corners + sizes).imag.max() > PAGE_HEIGHT * POINTS_A_MM - _FOR_A_LEGEND:
+        corners = pack_low(sizes, whole)
     frames = widened(corners, sizes)
     shifts = frames[:, 0] + around / 2 * (1 + 1j) if is_list else frames.mean(1) - boxes.mean(1)
     parts = [p.moved(by) for (each, _), by in zip(arranged, shifts, strict=True) for p in each]

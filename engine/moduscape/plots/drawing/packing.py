@@ -16,6 +16,8 @@ _WIDE = 1.35
 _DETOUR = 110.0
 # The best spots are tried for that, on a coarser grid.
 _SPOTS_TRIED, _COARSER = 500, 3
+# The first of some linked boxes keeps out of gaps where the rest could not follow.
+_ELBOW_ROOM = 8 + 8j
 
 type _Cost = Callable[[int, Array, Array, list[int], Array], Array]
 
@@ -98,16 +100,15 @@ def _overlap(start: Array, length: Array, low: Array, high: Array) -> Array:
     return overlaps
 
 
-def linked_order(sizes: Array, links: Array, first: int | None = None) -> list[int]:
-    """Always the box most tied to those before it, or else the largest."""
-    areas = sizes.real * sizes.imag
-    ties, order = areas / areas.max() * 1e-6, list[int]()
-    if first is not None:
-        ties[first] = 1
-    for _ in sizes:
-        order.append(int(np.argmax(ties)))
-        ties += links[order[-1]] * np.sqrt(areas)
-        ties[order[-1]] = -np.inf
+def linked_order(links: Array, ranks: Sequence[float]) -> list[int]:
+    """Always the best ranked box that is tied to one before it, or else the best of all.
+
+    Sizes and strengths have no say, since every new cut-off changes them a little.
+    """
+    left, order = np.argsort(ranks, kind="stable"), list[int]()
+    while len(left):
+        order.append(int(left[np.argmax(links[np.ix_(left, order)].any(axis=1))]))
+        left = left[left != order[-1]]
     return order
 
 
@@ -144,7 +145,8 @@ def _try(
         x = xs[abs(xs) <= page.real / 2 - half.real + 1e-6]
         y = ys[abs(ys) <= page.imag / 2 - half.imag]
         costs = cost(box, x[None, :], y[:, None], placed, centres)
-        reach = half + sizes[placed] / 2
+        starts_a_group = links[box].any() and not links[box, placed].any()
+        reach = half + sizes[placed] / 2 + _ELBOW_ROOM * starts_a_group
         low, high = centres[placed] - reach, centres[placed] + reach
         columns = np.searchsorted(x, low.real, "right"), np.searchsorted(x, high.real)
         rows = np.searchsorted(y, low.imag, "right"), np.searchsorted(y, high.imag)

@@ -72,14 +72,20 @@ def _packed(parts: list[Part], ties: Array, room: float, *, is_tight: bool) -> l
         return moved
 
     if not is_tight:
-        baits = sum(isinstance(part, Diamond) for part in parts)
-        order = linked_order(sizes, ties, 0 if baits == 1 else None)
+        order = linked_order(ties, [*map(_rank, parts)])
         return placed(pack_around(sizes, ties, order, width))
     rest = 1 + np.argsort(-areas[1:], kind="stable")
     turns = range(len(rest) if len(rest) > _EASY_TO_JOIN else 1)
     orders = [[0, *np.roll(rest, -turn).tolist()] for turn in turns]
     tries = (placed(pack_tightly(sizes, ties, order, width)) for order in orders)
     return min(tries, key=lambda each: _untidiness(each, ties))
+
+
+def _rank(part: Part) -> float:
+    """Clusters are numbered from the largest."""
+    if isinstance(part, Shape):
+        return part.module.cluster
+    return -1 if isinstance(part, Diamond) else math.inf
 
 
 def _untidiness(parts: list[Part], ties: Array) -> float:

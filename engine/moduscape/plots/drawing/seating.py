@@ -51,7 +51,7 @@ def _ring(widths: Array, weights: Array) -> Array:
     is_level = abs(middles[:, first] - middles[:, second]) < ROW - 1
     reaches = np.where(is_level, needed / np.maximum(across, 1e-9), 0).max(axis=1)
     reaches = np.maximum(reaches, heights[:, 0])
-    best = np.argmin(reaches + 0.8 * heights[:, 0])
+    best = np.argmin(reaches + heights[:, 0])
     places: Array = spots.real * reaches[best] + 1j * spots.imag * heights[best]
     return places
 
