@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from moduscape.core.arrays import Array
+from moduscape.plots.drawing.outlines import bounds
 
 _STEP = 2.0
 _MOST_SPOTS = 40_000
-# How much a box prefers its partners to the middle of the page.
-_ATTRACTION = 1.6
+# How much a box prefers its partners, and a small picture, to the middle of the page.
+_ATTRACTION, _THRIFT = 1.6, 1.5
 _WIDE = 1.35
 # A box goes this far out of its way to keep a line of strength 1 clear of another box.
 _DETOUR = 110.0
@@ -32,7 +33,7 @@ def pack_around(sizes: Array, links: Array, order: Sequence[int], width: float) 
         if pull.any():
             near = pull @ centres[placed] / pull.sum()
             costs += _ATTRACTION * np.sqrt(((x - near.real) / _WIDE) ** 2 + (y - near.imag) ** 2)
-        return costs
+        return costs + _THRIFT * _room_taken(x, y, sizes[box], centres[placed], sizes[placed])
 
     return _pack(sizes, links, order, width, cost)
 
@@ -42,20 +43,18 @@ def pack_tightly(sizes: Array, links: Array, order: Sequence[int], width: float)
 
     def cost(box: int, x: Array, y: Array, placed: list[int], centres: Array) -> Array:
         costs: Array = np.sqrt(x**2 + y**2) / 2
-        if placed:
-            across = _span(x, sizes[box].real, centres[placed].real, sizes[placed].real)
-            down = _span(y, sizes[box].imag, centres[placed].imag, sizes[placed].imag)
-            costs += np.sqrt(across * down) + 0.15 * (across + down)
-        return costs
+        return costs + _room_taken(x, y, sizes[box], centres[placed], sizes[placed])
 
     return _pack(sizes, links, order, width, cost)
 
 
-def _span(at: Array, length: float, middles: Array, lengths: Array) -> Array:
-    """Of all the boxes along one axis, with another at each of these places."""
-    low, high = (middles - lengths / 2).min(), (middles + lengths / 2).max()
-    span: Array = np.maximum(at + length / 2, high) - np.minimum(at - length / 2, low)
-    return span
+def _room_taken(x: Array, y: Array, size: complex, centres: Array, sizes: Array) -> Array:
+    """As a length: the rectangle around these boxes and another at each spot."""
+    low, high = bounds(np.concatenate([centres - sizes / 2, centres + sizes / 2, [0]]))
+    across = np.maximum(x + size.real / 2, high.real) - np.minimum(x - size.real / 2, low.real)
+    down = np.maximum(y + size.imag / 2, high.imag) - np.minimum(y - size.imag / 2, low.imag)
+    taken: Array = np.sqrt(across * down) + 0.15 * (across + down)
+    return taken
 
 
 def pack_from_top(sizes: Array, order: Sequence[int], width: float) -> Array:

@@ -20,7 +20,7 @@ _GAP, _GAP_OF_A_DISC, _GAP_IN_A_PANEL, _AROUND_A_BAIT = 11.0, 5.0, 2.5, 5.0
 _COLUMN_GAP, _ROW_GAP = 2.0, 1.5
 # Of the lines between modules, each keeps its strongest few. More would hide them.
 _BUNDLES_EACH = 2
-# How much more a bait's line matters than the strongest of those.
+# How much more a bait's line matters than one of those.
 _SPOKE = 3.0
 _EASY_TO_JOIN = 2
 # A line that only grazes a box misses the rounded outline in it.
@@ -46,10 +46,8 @@ def as_network(panel: Panel, network: Sparse | None, prefix: str, room: float) -
     between = [link for link in between if link.second in number]
 
     ties = np.zeros((len(parts), len(parts)))
-    most = max((link.weight for link in between), default=1)
     for link in between:
-        strength = _SPOKE if link.kind == "bait" else (link.weight / most) ** 0.25
-        ties[number[link.first], number[link.second]] = strength
+        ties[number[link.first], number[link.second]] = _SPOKE if link.kind == "bait" else 1
     parts = _packed(parts, ties + ties.T, room, is_tight=bool(prefix) and not is_headed)
     if is_headed:
         heading = replace(_diamond(panel.baits[0]), is_heading=True)
@@ -148,7 +146,8 @@ def _keep_names_clear(parts: list[Part], ties: Array) -> None:
     def struck(number: int, shape: Shape) -> int:
         moved = places.copy()
         moved[number], (low, high) = shape.place, shape.title_box
-        return int(crosses(*moved[ends], np.array((low + high) / 2), np.array(high - low)).sum())
+        starts, stops = moved[ends]
+        return int(crosses(starts, stops, np.array((low + high) / 2), np.array(high - low)).sum())
 
     places = np.array([part.place for part in parts])
     for number, part in enumerate(parts):

@@ -100,6 +100,8 @@ def _in_rows(weights: Array, pitch: float, most_width: float) -> Array:
     chords = np.sqrt(1 - np.linspace(-1, 1, rows + 2)[1:-1] ** 2)
     turns = (np.arange(columns) + 0.5) / chords[:, None]
     lengths = np.bincount(np.argsort(turns, axis=None, kind="stable")[:count] // columns)
+    if len(lengths) % 2 and (uneven := np.flatnonzero(lengths < lengths[::-1])).size:
+        lengths[[uneven[0], len(lengths) // 2]] += 1, -1
     # They are staggered, so that the edge to the row below misses a label's middle.
     spots = np.concatenate(
         [

@@ -28,7 +28,7 @@ class Room:
     """The most that a picture may hold. `proteins` counts those in open modules."""
 
     proteins: int = MOST_PROTEINS
-    modules: int = 200
+    modules: int = 150
     has_lists: bool = True
 
 
