@@ -2,6 +2,7 @@ import streamlit as st
 
 from moduscape.ui.pages.experiment.bringing import show_sources
 from moduscape.ui.pages.experiment.fates import show_fates
+from moduscape.ui.pages.experiment.figure import show_experiment_figure
 from moduscape.ui.pages.experiment.files import show_files
 from moduscape.ui.pages.experiment.heading import show_heading
 from moduscape.ui.pages.experiment.module import show_module
@@ -43,4 +44,8 @@ if found:
     else:
         show_overview(scene, found)
         st.caption(f"{literal(findings.caption)} {literal(findings.caveat)}")
-        show_module(scene, findings)
+        figure = st.container(border=True, key="figure")
+        cluster = show_module(scene, found)
+        # Last, since a new cut-off needs a new layout, for which the rest should not wait.
+        with figure:
+            show_experiment_figure(scene, found, cluster)

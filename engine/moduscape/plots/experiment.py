@@ -12,13 +12,11 @@ from moduscape.analysis.findings import value_column
 from moduscape.core.arrays import Array
 from moduscape.data.parsing.titles import Idea, read_title
 from moduscape.plots.enrichment import named_ticks
-from moduscape.plots.network import drawing
 from moduscape.plots.style import (
     ACCENT,
     DIRECTION_COLOURS,
     GREY,
     INK,
-    LEGEND_BELOW,
     all_plain,
     colour_bar,
     diverging_scale,
@@ -45,28 +43,6 @@ def title_of(findings: ExperimentFindings, name: str) -> str:
 def is_probability(findings: ExperimentFindings, name: str) -> bool:
     """Such as a p-value or an FDR, where less is more."""
     return read_title(title_of(findings, name)).has(Idea.P | Idea.ADJUSTED, but=Idea.LOG)
-
-
-def module_network(findings: ExperimentFindings, members: pd.DataFrame) -> go.Figure:
-    """`members` are rows of `findings.members`. Shapes tell their states."""
-    states = members["state"]
-    shapes, colours = states.map(_SHAPES).tolist(), _colours(findings, members).tolist()
-    look = {"symbol": shapes, "color": colours}
-    drawn = drawing(findings.modules, members.index.to_numpy(), look, None, None, _HEIGHT)
-    # An open shape is all outline.
-    drawn.data[-1].marker.line.width = np.where(states == "unmeasured", 2, 1)
-    drawn.update_traces(showlegend=False)
-    # A module is nearly a clique, and its edges would bury the shapes and names.
-    drawn.update_traces(opacity=np.clip(4 / len(members), 0.12, 0.6), selector={"mode": "lines"})
-    unseen = "no hit, or not measured" if findings.experiment.measured is None else "not measured"
-    words = {"measured": "measured, no hit", "unmeasured": unseen}
-    ways = {colour: f", {way}" for way, colour in DIRECTION_COLOURS.items() if way}
-    for state, shape, colour in dict.fromkeys(zip(states, shapes, colours, strict=True)):
-        key = {"symbol": shape, "size": 11, "color": colour}
-        name = words.get(state, state) + ways.get(colour, "")
-        drawn.add_scatter(x=[None], y=[None], mode="markers", marker=key, name=name)
-    legend = {**LEGEND_BELOW, "y": 1.04, "yanchor": "bottom", "itemclick": False}
-    return drawn.update_layout(showlegend=True, legend=legend, margin={"l": 36, "r": 36, "t": 48})
 
 
 def member_heat(

@@ -25,7 +25,10 @@ from moduscape.ui.state.choices import (
 from moduscape.ui.state.uploads import KeptFile, files_in
 
 _NO_SWEEP_FORM = dict.fromkeys(("vary", "vary_values", "also_vary", "also_vary_values"))
-_NO_FINDING = dict.fromkeys(("module", "comparison", "versus", "heat", "hits_of"))
+_NO_MODULE = {"module": None, "modules_together": (), "modules_whole": ()}
+_NO_FINDING = (
+    _NO_MODULE | {"drawn": ()} | dict.fromkeys(("comparison", "versus", "heat", "hits_of"))
+)
 # Those that choose among what a reading has found, and so cannot outlast it.
 _DEPENDENT_OPTIONS = {
     "sheet": ("names", "by", "ratios", "p", "scale", "comparisons", "cutoffs"),
@@ -77,8 +80,9 @@ def with_selection(
     cluster: int | None = None,
     node: str | None = None,
     region: tuple[int, ...] = (),
+    together: tuple[int, ...] = (),
 ) -> Choices:
-    return with_view(choices, cluster=cluster, node=node, region=region)
+    return with_view(choices, cluster=cluster, node=node, region=region, together=together)
 
 
 def with_start(choices: Choices, start: Start) -> Choices:
@@ -96,7 +100,7 @@ def with_data(choices: Choices, data: DataChoice) -> Choices:
     if work_of(changed) == work_of(choices):
         return changed
     if _is_same_subject(before, data):
-        return with_view(with_selection(changed), part=1, opened=None)
+        return with_view(with_selection(changed), part=1, opened=None, whole=())
     view = View(lesson=view.lesson, step=view.step)
     return Choices(data, experiment=choices.experiment, view=view, earlier_data=earlier)
 
@@ -189,7 +193,7 @@ def with_experiment(choices: Choices, **fields: Any) -> Choices:
     changed = replace(choices, experiment=replace(choices.experiment, **fields))
     if is_measured(choices.knowledge.background):
         changed = with_knowledge(changed, background="network")
-    return with_view(changed, module=None) if "network" in fields else changed
+    return with_view(changed, **_NO_MODULE) if "network" in fields else changed
 
 
 def with_guess(choices: Choices, guess: Guess, value: Any) -> Choices:
@@ -225,8 +229,9 @@ def fallbacks(choices: Choices, last_valid: Choices) -> Iterator[Choices]:
 
 def _for_new_clusters(choices: Choices) -> Choices:
     """Their numbers mean something else, and a node is still the same node."""
-    module = None if choices.experiment.network == OWN_NETWORK else choices.view.module
-    return with_view(choices, cluster=None, part=1, opened=None, module=module)
+    if choices.experiment.network == OWN_NETWORK:
+        choices = with_view(choices, **_NO_MODULE)
+    return with_view(choices, cluster=None, part=1, opened=None, together=(), whole=())
 
 
 def _is_same_subject(before: DataChoice, after: DataChoice) -> bool:

@@ -76,6 +76,11 @@ class View:
 
     findings: Literal["modules", "versus", "hits", "files"] = "modules"
     module: PositiveInt | None = None
+    modules_together: tuple[PositiveInt, ...] = ()
+    modules_whole: tuple[PositiveInt, ...] = ()
+    drawn: tuple[str, ...] = ()
+    fill: Literal["ratio", "module"] = "ratio"
+    loose_hits: bool = True
     comparison: str | None = None
     versus: str | None = None
     heat: str | None = None
@@ -84,6 +89,11 @@ class View:
     cluster: PositiveInt | None = None
     # Families that are open in the table, besides those above the chosen cluster.
     opened: tuple[PositiveInt, ...] | None = None
+    # Chosen with `cluster`, by Shift and a click.
+    together: tuple[PositiveInt, ...] = ()
+    # Shown whole in a figure of discs.
+    whole: tuple[PositiveInt, ...] = ()
+    close_up: Literal["members", "inside"] | None = None
     listing: Literal["families", "all"] = "families"
     node: str | None = None
     region: tuple[NonNegativeInt, ...] = ()

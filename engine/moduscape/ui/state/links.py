@@ -31,6 +31,9 @@ _OF_THE_DATA = ("data", "view.node", "view.search", "view.by_value")
 _OF_THE_EXPERIMENT = (
     "experiment",
     "view.module",
+    "view.modules_together",
+    "view.modules_whole",
+    "view.drawn",
     "view.comparison",
     "view.versus",
     "view.heat",

@@ -62,7 +62,7 @@ def result_of(scene: Scene, *, start: bool = True) -> Result | None:
             tab.problems[PAGE] = f"There is no cluster {scene.view.cluster} in this result."
             tab.choices = changes.with_view(scene.choices, cluster=None)
         known = scene.request, scene.knowledge, scene.knowledge_key, scene.stored_run
-        return Result(tab, tab.choices, *known, run, held.key, findings)
+        return Result(tab, tab.choices, *known, run, held.key, findings, key)
 
 
 def ask_for_run(scene: Scene, request: Request, seconds: float = 0) -> None:

@@ -88,11 +88,15 @@ class Scene:
 
 @dataclass(frozen=True, eq=False)
 class Result(Scene):
-    """A scene whose run is there. `run_key` is equal for runs with equal content."""
+    """A scene whose run is there. `run_key` is equal for runs with equal content.
+
+    So is `findings_key` for findings.
+    """
 
     run: Run
     run_key: str
     findings: Findings
+    findings_key: str
 
     @cached_property
     def selection(self) -> Selection:
@@ -107,6 +111,13 @@ class Result(Scene):
     def focus(self) -> Selection:
         """The selection, with a cluster filled in where the user has not picked one."""
         return self.selection.completed(self.findings)
+
+    @property
+    def chosen_clusters(self) -> list[int]:
+        """Those that were chosen together, the one in focus last."""
+        count, last = self.findings.clustering.count, self.focus.cluster
+        others = [n - 1 for n in self.view.together if n <= count and n - 1 != last]
+        return [] if last is None else [*others, last]
 
     @property
     def by_value(self) -> str | None:
@@ -132,7 +143,12 @@ class Result(Scene):
         selection = Selection(family) if hides else self.selection
         self.select(selection, self.opened ^ {family})
 
-    def select(self, selection: Selection, opened: Iterable[int] | None = None) -> None:
+    def select(
+        self,
+        selection: Selection,
+        opened: Iterable[int] | None = None,
+        together: Iterable[int] = (),
+    ) -> None:
         """Unless the clusters have changed since they were drawn."""
         cluster, node = selection.cluster, selection.node
         if changes.work_of(self.tab.choices) == changes.work_of(self.choices):
@@ -141,6 +157,7 @@ class Result(Scene):
                 None if cluster is None else cluster + 1,
                 None if node is None else self.dataset.nodes[node],
                 selection.region,
+                tuple(other + 1 for other in together if other != cluster),
             )
             if opened is not None:
                 self.tab.view(opened=tuple(sorted(family + 1 for family in opened)))

@@ -14,7 +14,8 @@ class Shared:
     def __init__(self) -> None:
         folder = home_folder("cache")
         self.cache, self.executor = SharedCache(folder), LocalExecutor(folder)
-        self.recent = Recent()
+        # Drawings lie apart, or a walk through the clusters would push out the data.
+        self.recent, self.drawings = Recent(), Recent()
         self._remote: DaskExecutor | None = None
 
     def sweep_executor(self) -> Executor:

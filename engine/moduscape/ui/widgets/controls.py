@@ -88,7 +88,7 @@ def view_control(
 ) -> Any:
     """For a field of the view. Gives its value or, where that is not on offer, the first option."""
     value = look.pop("value", getattr(scene.view, name))
-    if "options" in look and value not in look["options"]:
+    if "options" in look and not isinstance(value, tuple) and value not in look["options"]:
         value = next(iter(look["options"]))
     control(widget, label, value, lambda new: scene.tab.view(**{name: new}), key=name, **look)
     return value

@@ -15,12 +15,11 @@ from moduscape.plots.experiment import (
     MOST_ROWS,
     is_probability,
     member_heat,
-    module_network,
     title_of,
     volcano,
 )
-from moduscape.plots.network import MOST_DRAWN_NODES
-from moduscape.ui.state.experiments import terms_of
+from moduscape.ui.pages.experiment.figure import show_module_figure
+from moduscape.ui.state.experiments import Tested, terms_of
 from moduscape.ui.state.scene import Scene
 from moduscape.ui.widgets.controls import control, view_control
 from moduscape.ui.widgets.displays import chart, long_table
@@ -32,11 +31,13 @@ _SCROLL = "document.querySelector('.st-key-module')?.scrollIntoView({behavior: '
 
 
 def open_module(scene: Scene, cluster: int, comparison: str) -> None:
-    scene.tab.view(findings="modules", module=cluster, comparison=comparison)
+    scene.tab.view(findings="modules", module=cluster, comparison=comparison, modules_together=())
     st.session_state.scrolls_to_module = True
 
 
-def show_module(scene: Scene, findings: ExperimentFindings) -> None:
+def show_module(scene: Scene, found: Tested) -> int:
+    """Gives its position."""
+    findings = found.findings
     row = _chosen(scene, findings)
     cluster = int(row["cluster"]) - 1
     comparison = findings.experiment.comparisons.index(row["comparison"])
@@ -47,10 +48,14 @@ def show_module(scene: Scene, findings: ExperimentFindings) -> None:
         with right:
             _choose(scene, findings, row)
         st.markdown(_in_words(findings, row, len(members)))
-        panels = [_show_network, _show_values]
+        panels = [_show_values]
         if findings.readings.ratios is not None and P in findings.readings.numbers:
             panels.append(_show_volcano)
-        for column, show in zip(st.columns(len(panels)), panels, strict=True):
+        first, *columns = st.columns(1 + len(panels))
+        with first:
+            st.subheader("Members", anchor=False)
+            show_module_figure(scene, found, cluster, comparison)
+        for column, show in zip(columns, panels, strict=True):
             with column:
                 show(scene, findings, members, comparison)
         left, right = st.columns(2)
@@ -63,6 +68,7 @@ def show_module(scene: Scene, findings: ExperimentFindings) -> None:
     is_asked = st.session_state.pop("scrolls_to_module", False)
     script = f"{_SCROLL} // {secrets.token_hex(4)}" if is_asked else ""
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    return cluster
 
 
 def number_columns(findings: ExperimentFindings) -> dict[str, Any]:
@@ -106,16 +112,6 @@ def _in_words(findings: ExperimentFindings, row: pd.Series[Any], size: int) -> s
         f":green-badge[q = {power_of_ten(row['neg_log10_q'])}] "
         f":gray-badge[Module {row['cluster']}] :gray-badge[{counted(size, 'member')}]"
     )
-
-
-def _show_network(
-    scene: Scene, findings: ExperimentFindings, members: pd.DataFrame, comparison: int
-) -> None:
-    st.subheader("Members", anchor=False)
-    figure = module_network(findings, members.head(MOST_DRAWN_NODES))
-    chart(figure, "module", "The module's members and the edges between them")
-    if len(members) > MOST_DRAWN_NODES:
-        st.caption(f"The first {MOST_DRAWN_NODES} of {len(members):,} members, hits first.")
 
 
 def _show_values(

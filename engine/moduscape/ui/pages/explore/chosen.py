@@ -14,7 +14,7 @@ from moduscape.core.words import counted
 from moduscape.data.datasets import subnetwork
 from moduscape.data.edge_sources import edge_table
 from moduscape.plots.enrichment import term_bars
-from moduscape.plots.network import MOST_DRAWN_NODES, cluster_network, partner_network
+from moduscape.ui.pages.explore.figures import show_among_partners, show_close_up
 from moduscape.ui.state.scene import Result
 from moduscape.ui.state.selection import Selection
 from moduscape.ui.widgets.controls import button
@@ -40,17 +40,17 @@ _MEMBER_COLUMNS: dict[str, Any] = {
 
 
 def show_chosen(result: Result) -> None:
-    focus, by_value = result.focus, result.by_value
+    focus = result.focus
     with st.container(border=True):
         if focus.cluster is not None:
-            _show_cluster(result, focus, focus.cluster, by_value)
+            _show_cluster(result, focus, focus.cluster)
         elif focus.node is not None:
-            _show_unclustered(result, focus.node, by_value)
+            _show_unclustered(result, focus.node)
         else:
             st.info("There is no cluster here. Other settings on the Cluster page may find some.")
 
 
-def _show_cluster(result: Result, focus: Selection, cluster: int, by_value: str | None) -> None:
+def _show_cluster(result: Result, focus: Selection, cluster: int) -> None:
     findings = result.findings
     row, members = findings.cluster_table.iloc[cluster], findings.members(cluster)
     st.header(literal(row["name"]), anchor=False)
@@ -61,7 +61,9 @@ def _show_cluster(result: Result, focus: Selection, cluster: int, by_value: str 
     with st.container(gap="xsmall"):
         if findings.reference and "new" in members:
             new = members["symbol"][members["new"]].tolist()
-            listed = f" (◆): {literal(', '.join(new[:6]))}{'…' * (len(new) > 6)}" if new else "."
+            listed = (
+                f" (ringed): {literal(', '.join(new[:6]))}{'…' * (len(new) > 6)}" if new else "."
+            )
             st.caption(
                 f"Matches the known *{literal(row['known_complex'])}* "
                 f"(overlap {row['overlap']:.2f}), with {counted(len(new), 'new member')}{listed}",
@@ -77,14 +79,7 @@ def _show_cluster(result: Result, focus: Selection, cluster: int, by_value: str 
             sizes = findings.clustering.sizes
             _cluster_buttons(result, "Also in", {c: f"{sizes[c]} members" for c in others}, focus)
     if findings.dataset.adjacency is not None:
-        chart(
-            cluster_network(findings, cluster, by_value=by_value, marked=focus.node, height=420),
-            "subnetwork",
-            "The cluster's members and the edges between them",
-            lambda nodes: result.select(replace(focus, node=nodes[0])),
-        )
-        if len(members) > MOST_DRAWN_NODES:
-            st.caption(f"The {MOST_DRAWN_NODES} best connected of {len(members):,} members.")
+        show_close_up(result, cluster)
     if findings.enrichment:
         terms = findings.enrichment.of_cluster(cluster + 1, folded=True)
         if len(terms):
@@ -141,18 +136,13 @@ def _show_members(findings: Findings, members: pd.DataFrame) -> None:
     )
 
 
-def _show_unclustered(result: Result, node: int, by_value: str | None) -> None:
+def _show_unclustered(result: Result, node: int) -> None:
     findings = result.findings
     st.header(f"{literal(findings.node_table['symbol'][node])} is in no cluster", anchor=False)
     _introduce(findings, node)
     st.markdown(literal(why_placed(findings, node)))
     if findings.dataset.adjacency is not None and len(findings.partners(node)):
-        chart(
-            partner_network(findings, node, by_value=by_value, height=420),
-            "subnetwork",
-            "The protein among its partners, coloured by their clusters",
-            lambda nodes: result.select(Selection(node=nodes[0])),
-        )
+        show_among_partners(result, node)
         _show_partners(result, node)
 
 

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from moduscape.plots.overview import overview
+from moduscape.ui.pages.explore.figures import show_all_clusters
 from moduscape.ui.state.scene import Result
 from moduscape.ui.state.selection import Selection
 from moduscape.ui.state.uploads import KeptFile
 from moduscape.ui.widgets.controls import SEARCH_BOX, button, control, file_control, segments
-from moduscape.ui.widgets.displays import chart
 from moduscape.ui.widgets.node_map import choose_colour, show_map
 from moduscape.ui.widgets.text import literal
 
@@ -102,15 +101,4 @@ def show_overview(result: Result) -> None:
             )
             st.caption("Click a point, or take the lasso from the toolbar.")
         elif findings.clustering.count:
-            chart(
-                overview(findings, chosen=focus.cluster, by_value=by_value, height=470, quick=True),
-                "overview",
-                "Each cluster as a disc, with linked ones side by side",
-                lambda clusters: result.select(Selection(cluster=clusters[0])),
-            )
-            drawn, count = len(findings.discs.radii), findings.clustering.count
-            scope = (
-                f"The {drawn:,} largest clusters" if drawn < count else findings.clustering.in_words
-            )
-            faint = " The palest could be chance." if not findings.significant.all() else ""
-            st.caption(f"{scope}, with linked ones side by side.{faint} Click one.")
+            show_all_clusters(result)

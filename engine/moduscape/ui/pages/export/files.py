@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 
 from moduscape.analysis.findings import Findings
+from moduscape.export.drawings import drawing_bytes
 from moduscape.export.formats import file_stem, run_bytes
 from moduscape.export.methods_text import methods_paragraph
 from moduscape.export.repeat import command_for, python_for, source_of
@@ -72,6 +73,13 @@ def download_card(title: str, icon: str, about: str) -> Iterator[None]:
         st.caption(about)
         with st.container(horizontal=True, gap="xsmall"):
             yield
+
+
+def offer_drawing(svg: str, stem: str) -> None:
+    with st.container(horizontal=True, gap="xsmall", width="content"):
+        for extension in (".svg", ".pdf", ".png"):
+            content = partial(drawing_bytes, svg, extension)
+            download(extension[1:].upper(), stem + extension, content, main=True)
 
 
 def download(label: str, name: str, content: Callable[[], bytes], *, main: bool = False) -> None:
