@@ -37,7 +37,7 @@ if found:
     elif view == "hits":
         show_fates(scene, findings)
     elif view == "files":
-        show_files(found)
+        show_files(scene, found)
     elif findings.explanation:
         st.info(literal(in_page_words(findings.explanation)), icon=":material/search_off:")
         st.caption(literal(findings.caption))

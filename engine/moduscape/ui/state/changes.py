@@ -85,6 +85,16 @@ def with_selection(
     return with_view(choices, cluster=cluster, node=node, region=region, together=together)
 
 
+def with_clusters_up_to(choices: Choices, count: int, of_an_experiment: bool) -> Choices:
+    """For when a merged cluster, which has one of the last numbers, is gone."""
+    view = choices.view
+    if of_an_experiment and (view.module or 0) > count:
+        return with_view(choices, module=None)
+    return (
+        with_selection(choices) if not of_an_experiment and (view.cluster or 0) > count else choices
+    )
+
+
 def with_start(choices: Choices, start: Start) -> Choices:
     return with_view(replace(choices, draft=None), start=start)
 

@@ -110,7 +110,7 @@ class View:
     whole_list: bool = False
     organism: str | None = None
     figure: str | None = None
-    column: Literal["single", "double"] = "single"
+    column: Literal["single", "double"] | None = None
 
     ticked: tuple[str, ...] | None = None
     coordinates: Literal["shared", "own"] = "shared"

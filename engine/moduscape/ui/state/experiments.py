@@ -25,13 +25,15 @@ from moduscape.data.files import Upload
 from moduscape.data.proteins.hit_options import HitOptions
 from moduscape.data.proteins.hit_tables import read_measured
 from moduscape.data.proteins.lists import ProteinList
+from moduscape.data.recipes import Recipe
 from moduscape.runs.jobs import Task
 from moduscape.runs.run import Request, Run
-from moduscape.studies.attachments import findings_of, finished_run, knowledge_of
+from moduscape.studies.attachments import EDITS, findings_of, finished_run, knowledge_of
 from moduscape.studies.experiment_runs import experiment_of, named_modules
 from moduscape.ui.state import changes
 from moduscape.ui.state.choices import OWN_NETWORK, Choices, ExperimentChoice
 from moduscape.ui.state.deriving import Waiting
+from moduscape.ui.state.editing import Editor, edits_for
 from moduscape.ui.state.example_tables import example_table
 from moduscape.ui.state.running import result_of
 from moduscape.ui.state.scene import Scene
@@ -77,7 +79,25 @@ def table_of(tab: Tab, chosen: ExperimentChoice, place: str = "table") -> Experi
 
 
 def tested(scene: Scene) -> Tested | None:
-    """None while the tab's own clusters are needed, and are not there."""
+    """With the visitor's edits. None while the tab's own clusters are needed, and are not there."""
+    if (found := _unedited(scene)) is None or not (edits := edits_for(scene.tab, found.run)).steps:
+        return found
+    key, run = key_of(found.key, edits), found.run.attach(EDITS, edits)
+    return scene.tab.computed(
+        "edited experiment", key, lambda: Tested(run, found.findings.with_edits(edits), key)
+    )
+
+
+def editor_of(scene: Scene, found: Tested) -> Editor:
+    """An example's modules are those of its default run, which is saved as Explore would."""
+    choices = scene.choices
+    if not scene.run_with_experiment:
+        name = _network_name(scene.tab, choices.experiment)
+        choices = choices if name == OWN_NETWORK else Choices(Recipe(name))
+    return Editor(scene.tab, found.run, found.findings.modules, choices, is_for_an_experiment=True)
+
+
+def _unedited(scene: Scene) -> Tested | None:
     tab, chosen = scene.tab, scene.choices.experiment
     if (stored := scene.run_with_experiment) is not None:
         key = key_of("stored", scene.choices.data.source, chosen.max_q)
@@ -201,7 +221,7 @@ def _modules(tab: Tab, dataset: Dataset) -> tuple[str, Run, Findings, tuple[str,
 def _own_modules(scene: Scene) -> tuple[str, Run, Findings, None] | None:
     if (result := result_of(scene)) is None:
         return None
-    run, findings, chosen = result.run, result.findings, scene.choices.knowledge
+    run, findings, chosen = result.run, result.findings.original, scene.choices.knowledge
     key = key_of("own modules", result.run_key, scene.knowledge_key)
     if changes.is_measured(chosen.background):
         # Modules are named on the whole network, so that every experiment calls them the same.
@@ -215,7 +235,7 @@ def _own_modules(scene: Scene) -> tuple[str, Run, Findings, None] | None:
 def _restored(run: Run, max_q: float | None, key: str) -> Tested:
     findings = experiment_of(run, knowledge_of(run))
     assert findings is not None
-    return Tested(run, replace(findings, max_q=max_q or findings.max_q), key)
+    return Tested(run, replace(findings.original, max_q=max_q or findings.max_q), key)
 
 
 def _read(context: Context, uploads: Uploads, source: Any, options: Any) -> ExperimentTable:

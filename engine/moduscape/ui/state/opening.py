@@ -11,7 +11,7 @@ from moduscape.runs import store
 from moduscape.runs.history import Summary
 from moduscape.runs.run import Request, Run
 from moduscape.runs.runfile import EXTENSION, read_run, run_to_bytes
-from moduscape.studies.attachments import findings_of, knowledge_of
+from moduscape.studies.attachments import edits_of, findings_of, knowledge_of
 from moduscape.ui.state import changes
 from moduscape.ui.state.choices import Choices, Fields, choices_from
 from moduscape.ui.state.tab import Tab
@@ -41,6 +41,9 @@ def open_run_file(tab: Tab, file: Upload) -> None:
     namesake = store.saved_run(visitor.owner, run.id)
     if namesake and digest(namesake.clustering.membership) != digest(run.clustering.membership):
         run = replace(run, id=digest(run.id, run.clustering.membership))
+    elif namesake and (edits := edits_of(run)).steps and edits != edits_of(namesake):
+        # Neither the file's edits nor the visitor's own give way.
+        run = replace(run, id=digest(run.id, edits))
     _open(tab, run, file.name.removesuffix(EXTENSION))
     tab.unsaved = None
     visitor.saver.save(run, findings_of(run, knowledge_of(run)), tab.choices)

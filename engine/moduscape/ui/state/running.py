@@ -21,6 +21,7 @@ from moduscape.studies import attachments
 from moduscape.studies.attachments import SIGNIFICANCE, STABILITY
 from moduscape.ui.state import changes
 from moduscape.ui.state.choices import KnowledgeChoice, choices_from
+from moduscape.ui.state.editing import edits_for
 from moduscape.ui.state.scene import Result, Scene
 from moduscape.ui.state.tab import PAGE
 from moduscape.ui.state.tasks import clustering_task, key_of, map_task
@@ -58,7 +59,12 @@ def result_of(scene: Scene, *, start: bool = True) -> Result | None:
         findings = tab.computed("findings", key, partial(tab.visitor.shared.recent.put, key, fresh))
         _save_if_new(scene, run, findings, held.run, before and before.run)
         tab.hold("last result", None, scene.choices)
-        if (scene.view.cluster or 0) > run.clustering.count:
+        if (edits := edits_for(tab, run)) != attachments.edits_of(run):
+            run = run.attach(attachments.EDITS, edits)
+        if edits.steps:
+            key = key_of(key, edits)
+            findings = tab.computed("edited findings", key, partial(findings.with_edits, edits))
+        if (scene.view.cluster or 0) > findings.clustering.count:
             tab.problems[PAGE] = f"There is no cluster {scene.view.cluster} in this result."
             tab.choices = changes.with_view(scene.choices, cluster=None)
         known = scene.request, scene.knowledge, scene.knowledge_key, scene.stored_run

@@ -50,6 +50,11 @@ class RunSaver:
             summary = store.saved_summary(self._owner, run.id)
         return run.attach(KNOWLEDGE, stored) if stored else run, summary
 
+    def complete(self, run: Run, findings: Findings, choices: Choices) -> None:
+        """Add the words and scores to one that is saved, unless it was deleted since."""
+        if store.is_saved(self._owner, run.id):
+            self.save(run, findings, choices)
+
     def attach(self, run_id: str, name: str, value: Any) -> None:
         with self._reporting():
             store.attach(self._owner, run_id, name, value)

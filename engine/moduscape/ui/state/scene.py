@@ -18,6 +18,7 @@ from moduscape.runs.run import Request, Run
 from moduscape.studies.experiment_runs import EXPERIMENT
 from moduscape.ui.state import changes
 from moduscape.ui.state.choices import Choices, View
+from moduscape.ui.state.editing import Editor
 from moduscape.ui.state.selection import Selection
 
 if TYPE_CHECKING:
@@ -111,6 +112,10 @@ class Result(Scene):
     def focus(self) -> Selection:
         """The selection, with a cluster filled in where the user has not picked one."""
         return self.selection.completed(self.findings)
+
+    @property
+    def editor(self) -> Editor:
+        return Editor(self.tab, self.run, self.findings, self.choices)
 
     @property
     def chosen_clusters(self) -> list[int]:

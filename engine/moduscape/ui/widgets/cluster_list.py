@@ -50,21 +50,38 @@ def choose_cluster(result: Result) -> int:
     """For a result that has clusters. The choice holds on every page."""
     findings, chosen = result.findings, result.focus.cluster
     cluster = int(findings.ranking[0]) if chosen is None else chosen
-    sizes = findings.clustering.sizes
-
-    def title(position: int) -> str:
-        doubt = "" if findings.significant[position] else ", could be chance"
-        return f"{findings.names[position]} · {sizes[position]:,} members{doubt}"
-
     control(
         st.selectbox,
         "Cluster",
         cluster,
         lambda new: result.select(Selection(cluster=new)),
         key="cluster",
-        options={c: title(c) for c in _listed(findings.ranking, cluster).tolist()},
+        options=_titles(findings, [cluster]),
     )
     return cluster
+
+
+def choose_clusters(result: Result) -> list[int]:
+    """As `choose_cluster`, for one or more."""
+    chosen = result.chosen_clusters or [int(result.findings.ranking[0])]
+
+    def choose(new: tuple[int, ...]) -> None:
+        result.select(Selection(new[-1] if new else None), together=new)
+
+    titles = _titles(result.findings, chosen)
+    look = {"options": titles, "select_all": False}
+    control(st.multiselect, "Clusters", tuple(chosen), choose, key="together", **look)
+    return chosen
+
+
+def _titles(findings: Findings, chosen: list[int]) -> dict[int, str]:
+    sizes = findings.clustering.sizes
+
+    def title(position: int) -> str:
+        doubt = "" if findings.significant[position] else ", could be chance"
+        return f"{findings.names[position]} · {sizes[position]:,} members{doubt}"
+
+    return {c: title(c) for c in [*findings.ranking[:_MOST_LISTED].tolist(), *chosen]}
 
 
 def show_leading_clusters(findings: Findings) -> None:
@@ -170,7 +187,8 @@ def _with_discs(findings: Findings, clusters: Array, chosen: int | None) -> pd.D
     coloured = {*coloured_clusters(findings.significant).tolist(), chosen}
 
     def disc(cluster: int) -> str:
-        colour = (cluster_colour(cluster) if cluster in coloured else GREY).replace("#", "%23")
+        colour = cluster_colour(cluster) if cluster in coloured else GREY
+        colour = findings.edits.colours.get(cluster, colour).replace("#", "%23")
         return _DISC.format(colour if findings.significant[cluster] else "none", colour)
 
     discs = pd.Categorical(list(map(disc, clusters.tolist())))
@@ -189,6 +207,7 @@ def _columns() -> dict[str, Any]:
         "stability": config.NumberColumn("Stability", format="percent"),
         "known_complex": config.TextColumn("Known complex", help="The closest one that matches."),
         "overlap": config.NumberColumn("Overlap", format="%.2f", help="1 is a perfect match."),
+        "edited": config.TextColumn("Your edit"),
         "cluster": config.NumberColumn("No."),
         "parent": config.NumberColumn(
             "Inside no.", help="The smallest that holds all its members."

@@ -10,7 +10,11 @@ from typing import Any
 import streamlit as st
 
 from moduscape.core.codec import digest
+from moduscape.core.edits import Edit
+from moduscape.ui.state.drawings import Drawn
+from moduscape.ui.state.editing import Editor
 from moduscape.ui.widgets.controls import attempt
+from moduscape.ui.widgets.editing import undo
 
 _HTML = '<div class="viewer"></div>'
 _VIEWER = Path(__file__).parents[2] / "export" / "templates" / "viewer"
@@ -29,6 +33,9 @@ class Marks:
     within: Sequence[int] = ()
 
 
+_NO_MARKS = Marks()
+
+
 @dataclass(frozen=True)
 class Pick:
     """clusters: all that are now chosen, the clicked one last. part: the clicked one's id."""
@@ -39,33 +46,22 @@ class Pick:
     is_folded: bool
 
 
-@dataclass(frozen=True)
-class Hands:
-    """What a click, a drag of a part (by its id) and Ctrl+Z do."""
-
-    pick: Callable[[Pick], None] = lambda _: None
-    move: Callable[[str, complex], None] = lambda *_: None
-    undo: Callable[[], None] = lambda: None
-
-
 def show_figure(
     key: str,
-    svg: str,
-    subject: Any,
-    marks: Marks,
-    hands: Hands,
+    drawn: Drawn,
+    editor: Editor,
+    marks: Marks = _NO_MARKS,
+    pick: Callable[[Pick], None] = lambda _: None,
     *,
     height: int,
     on_paper: bool = False,
 ) -> None:
-    """subject: while it stays the same, so does the zoom, and late clicks still count.
-
-    height: in pixels. A figure that would be unreadable at that height grows.
-    """
+    """height: in pixels. A figure that would be unreadable at that height grows."""
     name, heard = f"figure-{key}", st.session_state.setdefault("heard_from_figures", {})
     # After a restart, a browser sends what it last sent, and a move must not be made twice.
     session = st.session_state.setdefault("figure_session", secrets.token_hex(8))
-    stamp, drawing = digest(session, repr(subject)), f"{hash(svg):x}"
+    # While this stays the same, so does the zoom, and late clicks still count.
+    stamp, drawing = digest(session, editor.run.id, drawn.place), f"{hash(drawn.svg):x}"
 
     def hear() -> bool:
         before = heard.get(key, 0)
@@ -73,11 +69,11 @@ def show_figure(
             if event["number"] > heard.get(key, 0):
                 heard[key] = event["number"]
                 if event["stamp"] == stamp:
-                    attempt(_act, hands, event)
+                    attempt(_act, event, pick, editor, drawn.place)
         return bool(heard.get(key, 0) > before)
 
     # Streamlit sends a large element again only if it has changed, so the marks go apart.
-    data = {"key": key, "svg": svg, "drawing": drawing, "stamp": stamp, "height": height}
+    data = {"key": key, "svg": drawn.svg, "drawing": drawing, "stamp": stamp, "height": height}
     viewer = st.components.v2.component("network_figure", html=_HTML, css=_CSS, js=_JS)
     viewer(key=name, data=data | {"on_paper": on_paper}, on_events_change=hear)
     if hear():
@@ -95,12 +91,13 @@ def show_figure(
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
-def _act(hands: Hands, event: dict[str, Any]) -> None:
+def _act(event: dict[str, Any], pick: Callable[[Pick], None], editor: Editor, place: str) -> None:
     match event["kind"]:
         case "pick":
             clusters = tuple(number - 1 for number in event["clusters"])
-            hands.pick(Pick(clusters, event["node"], event["part"], event["folded"]))
+            pick(Pick(clusters, event["node"], event["part"], event["folded"]))
         case "move":
-            hands.move(event["part"], complex(round(event["right"], 2), round(event["down"], 2)))
+            right, down = (round(float(event[way]), 2) for way in ("right", "down"))
+            editor.make(Edit("move", (), place + event["part"], right, down))
         case "undo":
-            hands.undo()
+            undo(editor)

@@ -1,21 +1,22 @@
 """The figure for the paper, and one module of it close up."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
+from moduscape.core.experiment import Experiment
 from moduscape.export.experiment.formats import experiment_bytes
 from moduscape.export.formats import file_stem
 from moduscape.plots.drawing.figure import draw_experiment, draw_module
 from moduscape.ui.pages.export.files import download, offer_drawing
-from moduscape.ui.state.drawings import drawn
-from moduscape.ui.state.experiments import Tested
+from moduscape.ui.state.drawings import drawn, experiment_look
+from moduscape.ui.state.experiments import Tested, editor_of
 from moduscape.ui.state.scene import Scene
 from moduscape.ui.widgets.controls import segments, view_control
-from moduscape.ui.widgets.figure import Hands, Marks, Pick, show_figure
+from moduscape.ui.widgets.editing import show_edits
+from moduscape.ui.widgets.figure import Marks, Pick, show_figure
 
-_FILLS = {"ratio": "Fill by ratio", "module": "By module"}
+_FILLS = {"ratio": "Ratio", "module": "Module"}
 
 
 def show_experiment_figure(scene: Scene, found: Tested, cluster: int) -> None:
@@ -39,41 +40,44 @@ def show_experiment_figure(scene: Scene, found: Tested, cluster: int) -> None:
             modules_whole=tuple(sorted(whole)),
         )
 
-    chosen = [n - 1 for n in view.modules_together if n <= count and n - 1 != cluster]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("The figure", anchor=False, width="stretch")
-        options = _choose_options(scene, found)
+    def choose(merged: int) -> None:
+        scene.tab.view(module=merged + 1, modules_together=())
+
+    # A merged module may be no finding, and have no close-up.
+    editor = editor_of(scene, found)
+    if view.module and editor.run.clustering.count < view.module <= count:
+        cluster = view.module - 1
+    chosen = [*(n - 1 for n in view.modules_together if n <= count and n - 1 != cluster), cluster]
+    look = experiment_look(view, findings.experiment)
+    picture, controls = st.columns([3, 1], gap="medium")
+    with picture:
+        figure = drawn(scene, found.key, draw_experiment, findings, **look)
+        show_figure("experiment", figure, editor, Marks(chosen), pick, height=760)
+    with controls:
+        st.header("The figure", anchor=False)
+        st.caption(f"For a paper: {figure.width_mm:g} mm wide, with no text under 6 pt.")
         stem = file_stem(findings.experiment.origin.source, "figure")
-        offers = st.container(width="content")
-    svg = drawn(scene, found.key, draw_experiment, findings, **options)
-    with offers, st.popover("Download", icon=":material/download:", type="primary"):
-        offer_drawing(svg, stem)
-        cx2 = partial(experiment_bytes, found.run, findings, ".cx2", **options)
-        download("CX2, for Cytoscape", f"{stem}.cx2", cx2)
-    marks = Marks([*chosen, cluster])
-    show_figure("experiment", svg, found.run.id, marks, Hands(pick), height=640)
+        with st.container(horizontal=True, gap="xsmall"):
+            offer_drawing(figure.svg, stem)
+            cx2 = partial(experiment_bytes, found.run, findings, ".cx2", **look)
+            download("CX2 for Cytoscape", f"{stem}.cx2", cx2)
+        _choose_look(scene, findings.experiment)
+        st.subheader("The chosen module", anchor=False)
+        st.caption("Click one, or Shift-click several. Drag a module or a protein to move it.")
+        show_edits(editor, findings.names, chosen, choose)
 
 
 def show_module_figure(scene: Scene, found: Tested, cluster: int, comparison: int) -> None:
-    options = {"cluster": cluster, "comparison": comparison}
-    svg = drawn(scene, found.key, draw_module, found.findings, **options)
-    show_figure("module", svg, (found.run.id, cluster), Marks(), Hands(), height=420)
+    look = {"cluster": cluster, "comparison": comparison}
+    figure = drawn(scene, found.key, draw_module, found.findings, **look)
+    show_figure("module", figure, editor_of(scene, found), height=420)
 
 
-def _choose_options(scene: Scene, found: Tested) -> dict[str, Any]:
-    experiment, view = found.findings.experiment, scene.view
-    names = experiment.comparisons
-    if len(names) > 1:
-        every = "All baits" if experiment.design == "baits" else "All comparisons"
-        look = {"placeholder": every, "label_visibility": "collapsed", "width": 280}
-        options = {name: name for name in names}
-        view_control(scene, st.multiselect, "Comparisons", "drawn", options=options, **look)
+def _choose_look(scene: Scene, experiment: Experiment) -> None:
+    if len(experiment.comparisons) > 1:
+        title = "Baits" if experiment.design == "baits" else "Comparisons"
+        options = {name: name for name in experiment.comparisons}
+        view_control(scene, st.multiselect, title, "drawn", options=options, placeholder="All")
     if experiment.ratios is not None:
-        segments(scene, "Fill", "fill", _FILLS)
-    view_control(scene, st.toggle, "Hits in no module", "loose_hits")
-    return {
-        "comparisons": [n for n, name in enumerate(names) if name in view.drawn] or None,
-        "by_module": view.fill == "module",
-        "with_loose_hits": view.loose_hits,
-        "opened": [number - 1 for number in view.modules_whole],
-    }
+        segments(scene, "Fill", "fill", _FILLS, label_visibility="visible")
+    view_control(scene, st.toggle, "Hits in no module, if they fit", "loose_hits")

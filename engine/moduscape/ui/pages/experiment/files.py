@@ -11,17 +11,19 @@ from moduscape.export.formats import file_stem
 from moduscape.runs.runfile import EXTENSION
 from moduscape.ui.pages.experiment.waiting import awaited_findings
 from moduscape.ui.pages.export.files import download, download_card, show_paragraph
+from moduscape.ui.state.drawings import experiment_look
 from moduscape.ui.state.experiments import Tested
 from moduscape.ui.state.scene import Scene
 from moduscape.ui.widgets.text import literal
 
 
-def show_files(found: Tested) -> None:
+def show_files(scene: Scene, found: Tested) -> None:
     run, findings = found.run, found.findings
+    look = experiment_look(scene.view, findings.experiment)
     stem = file_stem(findings.experiment.origin.source, "findings")
 
     def offer(label: str, extension: str, *, main: bool = False) -> None:
-        content = partial(experiment_bytes, run, findings, extension)
+        content = partial(experiment_bytes, run, findings, extension, **look)
         download(label, stem + extension, content, main=main)
 
     left, middle, right = st.columns(3)
@@ -49,5 +51,5 @@ def show_experiment_files(scene: Scene) -> None:
         if found := awaited_findings(scene):
             source = literal(found.findings.experiment.origin.source)
             st.markdown(f"{source}: **{found.findings.headline}**")
-            show_files(found)
+            show_files(scene, found)
         st.header("The clusters", anchor=False)

@@ -8,11 +8,12 @@ import streamlit as st
 from moduscape.analysis.families import ancestors
 from moduscape.plots.drawing.figure import draw_clusters
 from moduscape.plots.drawing.of_relatives import children_of, draw_family, draw_partners
-from moduscape.ui.state.drawings import drawn
+from moduscape.ui.state.drawings import drawn, overview_look
 from moduscape.ui.state.scene import Result
 from moduscape.ui.state.selection import Selection
 from moduscape.ui.widgets.controls import segments
-from moduscape.ui.widgets.figure import Hands, Marks, Pick, show_figure
+from moduscape.ui.widgets.editing import show_edits
+from moduscape.ui.widgets.figure import Marks, Pick, show_figure
 
 _HEIGHT = 520
 # A larger cluster opens on the clusters inside it.
@@ -29,18 +30,18 @@ def show_all_clusters(result: Result) -> None:
             result.tab.view(whole=tuple({*result.view.whole} ^ {picked.clusters[0] + 1}))
         _choose(result, picked)
 
-    opened = [number - 1 for number in result.view.whole]
-    look = {"by_value": result.by_value, "opened": opened}
-    svg = drawn(result, result.findings_key, draw_clusters, findings, **look)
+    if chosen := result.chosen_clusters:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            show_edits(result.editor, findings.names, chosen, lambda c: result.select(Selection(c)))
+    figure = drawn(result, result.findings_key, draw_clusters, findings, **overview_look(result))
     above = () if focus.cluster is None else ancestors(findings.shown_under, focus.cluster)
     marks = Marks(result.chosen_clusters, focus.node, list(above))
-    hands = Hands(pick)
-    show_figure("overview", svg, result.run_key, marks, hands, height=_HEIGHT)
-    is_folded = 'class="module folded"' in svg
+    show_figure("overview", figure, result.editor, marks, pick, height=_HEIGHT)
+    is_folded = 'class="module folded"' in figure.svg
     st.caption(
-        f"{findings.clustering.in_words}. Click one to open it"
+        f"{findings.original.clustering.in_words}. Click one to open it"
         + ", and again to unfold it here" * is_folded
-        + "; Shift-click for several."
+        + "; Shift-click for several, and drag to move."
     )
 
 
@@ -56,20 +57,17 @@ def show_close_up(result: Result, cluster: int) -> None:
             _choose(result, picked)
 
     if is_inside:
-        svg = draw(draw_family, findings, cluster=cluster)
+        figure = draw(draw_family, findings, cluster=cluster)
     else:
-        svg = draw(draw_clusters, findings, clusters=sorted(clusters))
-    subject, marks = (result.run_key, sorted(clusters), is_inside), Marks((), result.focus.node)
-    show_figure("subnetwork", svg, subject, marks, Hands(pick), height=420)
+        figure = draw(draw_clusters, findings, clusters=sorted(clusters))
+    marks = Marks((), result.focus.node)
+    show_figure("subnetwork", figure, result.editor, marks, pick, height=420)
 
 
 def show_among_partners(result: Result, node: int) -> None:
-    def pick(picked: Pick) -> None:
-        _choose(result, picked)
-
     look = {"node": node, "by_value": result.by_value}
-    svg = drawn(result, result.findings_key, draw_partners, result.findings, **look)
-    show_figure("partners", svg, (result.run_key, node), Marks(), Hands(pick), height=420)
+    figure = drawn(result, result.findings_key, draw_partners, result.findings, **look)
+    show_figure("partners", figure, result.editor, pick=partial(_choose, result), height=420)
 
 
 def _choose(result: Result, picked: Pick) -> None:

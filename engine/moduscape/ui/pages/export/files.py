@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from moduscape.analysis.findings import Findings
 from moduscape.export.drawings import drawing_bytes
-from moduscape.export.formats import file_stem, run_bytes
+from moduscape.export.formats import PICTURE_EXTENSIONS, file_stem, run_bytes
 from moduscape.export.methods_text import methods_paragraph
 from moduscape.export.repeat import command_for, python_for, source_of
 from moduscape.export.tables import table_bytes
@@ -16,9 +17,11 @@ from moduscape.runs.run import Run
 from moduscape.runs.runfile import EXTENSION
 
 
-def show_downloads(run: Run, findings: Findings) -> None:
+def show_downloads(run: Run, findings: Findings, look: dict[str, Any]) -> None:
+    """`look` is the overview's, for the files that hold it."""
+
     def offer(label: str, title: str, extension: str, *, main: bool = False) -> None:
-        content = partial(run_bytes, run, findings, extension)
+        content = partial(run_bytes, run, findings, extension, **look)
         download(label, file_stem(run.dataset.name, title) + extension, content, main=main)
 
     left, middle, right = st.columns(3)
@@ -76,10 +79,9 @@ def download_card(title: str, icon: str, about: str) -> Iterator[None]:
 
 
 def offer_drawing(svg: str, stem: str) -> None:
-    with st.container(horizontal=True, gap="xsmall", width="content"):
-        for extension in (".svg", ".pdf", ".png"):
-            content = partial(drawing_bytes, svg, extension)
-            download(extension[1:].upper(), stem + extension, content, main=True)
+    for extension in PICTURE_EXTENSIONS:
+        content = partial(drawing_bytes, svg, extension)
+        download(extension[1:].upper(), stem + extension, content, main=True)
 
 
 def download(label: str, name: str, content: Callable[[], bytes], *, main: bool = False) -> None:
