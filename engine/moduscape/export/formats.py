@@ -56,7 +56,7 @@ def run_bytes(run: Run, findings: Findings, extension: str, **look: Any) -> byte
     if extension == ".html":
         from moduscape.export.report import report_bytes
 
-        return report_bytes(run, findings)
+        return report_bytes(run, findings, **look)
     if extension == EXTENSION:
         return run_to_bytes(with_findings(run, findings))
     raise InputError(f"A run cannot be saved as {extension}; use {', '.join(RUN_EXTENSIONS)}.")

@@ -12,11 +12,12 @@ from moduscape.analysis.fates import FATES, hit_fates
 from moduscape.analysis.findings import Findings
 from moduscape.core.evidence import MAX_Q
 from moduscape.export import gallery
-from moduscape.export.figures import DOUBLE_COLUMN, SINGLE_COLUMN
+from moduscape.export.figures import SINGLE_COLUMN
 from moduscape.export.methods_text import methods_paragraph
 from moduscape.export.pages import TEMPLATES
 from moduscape.export.record import method_caveats, run_record, score_tables
 from moduscape.methods.registry import all_methods
+from moduscape.plots.drawing.figure import draw_clusters
 from moduscape.plots.style import GREY, cluster_colour, coloured_clusters
 from moduscape.runs.run import Run
 from moduscape.studies.attachments import naming_note
@@ -30,19 +31,20 @@ _MOST_HITS = 2000
 TEMPLATES.policies.update({"json.dumps_function": to_json_plotly, "json.dumps_kwargs": {}})
 
 
-def report_bytes(run: Run, findings: Findings) -> bytes:
-    overview = gallery.exhibits(run, findings, None).get(gallery.OVERVIEW)
+def report_bytes(run: Run, findings: Findings, **look: Any) -> bytes:
+    """look: the options of `draw_clusters`."""
     clusters = _cluster_rows(findings)
     page = TEMPLATES.get_template("report.html").render(
         run=run,
         method=all_methods()[run.request.method],
         headline=_headline(findings.original),
         paragraph=methods_paragraph(run, findings),
-        overview=overview and _figure(overview, DOUBLE_COLUMN),
+        overview=clusters and Markup(draw_clusters(findings, **look).svg),
+        count=findings.clustering.count,
         clusters=clusters,
         naming_note=naming_note(run, findings),
         leading=[_close_up(findings, row) for row in clusters[:_LEADING_CLUSTERS]],
-        fates=_fates(run),
+        fates=_fates(findings),
         most_hits=_MOST_HITS,
         scores=score_tables(findings),
         method_caveats=method_caveats(run),
@@ -79,9 +81,9 @@ def _cluster_rows(findings: Findings) -> list[dict[str, Any]]:
     shown = findings.ranking[:_MOST_CLUSTER_ROWS].tolist()
     coloured = {*coloured_clusters(findings.significant).tolist(), *shown[:_LEADING_CLUSTERS]}
     rows = findings.cluster_table.iloc[shown].to_dict("records")
+    colours = {c: cluster_colour(c) for c in coloured} | findings.edits.colours
     return [
-        row
-        | {"colour": cluster_colour(c) if c in coloured else GREY, "sure": findings.significant[c]}
+        row | {"colour": colours.get(c, GREY), "sure": findings.significant[c]}
         for c, row in zip(shown, rows, strict=True)
     ]
 
@@ -89,17 +91,18 @@ def _cluster_rows(findings: Findings) -> list[dict[str, Any]]:
 def _close_up(findings: Findings, row: dict[str, Any]) -> dict[str, Any]:
     cluster = row["cluster"] - 1
     found = gallery.cluster_exhibits(findings, cluster)
-    shown = [found[title] for title in (gallery.SUBNETWORK, gallery.BARS) if title in found]
+    is_network = findings.dataset.kind == "network"
     return row | {
-        "figures": [_figure(exhibit, SINGLE_COLUMN) for exhibit in shown],
+        "drawing": is_network and Markup(draw_clusters(findings, [cluster]).svg),
+        "figures": [_figure(found[gallery.BARS], SINGLE_COLUMN)] if gallery.BARS in found else [],
         "members": findings.members(cluster)["symbol"].head(_MOST_MEMBERS).tolist(),
     }
 
 
-def _fates(run: Run) -> list[tuple[str, pd.DataFrame]]:
-    if not run.dataset.hits:
+def _fates(findings: Findings) -> list[tuple[str, pd.DataFrame]]:
+    if not findings.dataset.hits:
         return []
-    table = hit_fates(run.dataset, run.clustering)
+    table = hit_fates(findings.dataset, findings.clustering)
     return [(fate, rows) for fate in FATES[::-1] if len(rows := table[table["fate"] == fate])]
 
 

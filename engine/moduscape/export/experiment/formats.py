@@ -27,7 +27,7 @@ def experiment_bytes(run: Run, result: ExperimentFindings, extension: str, **loo
     if extension == ".html":
         from moduscape.export.experiment.report import report_bytes
 
-        return report_bytes(run, result)
+        return report_bytes(run, result, **look)
     if extension in (*PICTURE_EXTENSIONS, *GRAPH_EXTENSIONS):
         from moduscape.export.drawings import drawing_bytes
         from moduscape.export.experiment.network import network_bytes

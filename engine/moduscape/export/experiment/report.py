@@ -1,4 +1,4 @@
-"""An experiment's findings as one HTML file that needs no network and runs no script."""
+"""An experiment's findings as one HTML file that needs no network."""
 
 from typing import Any
 
@@ -13,6 +13,7 @@ from moduscape.analysis.experiment.readings import ratio_title
 from moduscape.export.experiment.dot_plot import dot_plot
 from moduscape.export.experiment.prose import experiment_paragraph, experiment_record
 from moduscape.export.pages import TEMPLATES
+from moduscape.plots.drawing.figure import draw_experiment
 from moduscape.plots.style import DIRECTION_COLOURS, translucent
 from moduscape.runs.run import Run
 
@@ -20,13 +21,15 @@ _MOST_FINDINGS, _MOST_MODULES, _MOST_HITS = 500, 30, 2000
 _MOST_MEMBERS, _MOST_RATIO_ROWS, _MOST_RATIO_COLUMNS, _MOST_TERMS = 150, 15, 12, 4
 
 
-def report_bytes(run: Run, result: ExperimentFindings) -> bytes:
+def report_bytes(run: Run, result: ExperimentFindings, **look: Any) -> bytes:
+    """look: the options of `draw_experiment`."""
     grid = grid_of(result, _MOST_MODULES)
     leading = grid.dots.sort_values("row")["cluster"].unique().tolist()
     page = TEMPLATES.get_template("experiment.html").render(
         run=run,
         result=result,
         source=result.experiment.origin.source or "an experiment",
+        drawing=result.found and Markup(draw_experiment(result, **look).svg),
         dot_plot=Markup(dot_plot(result)),
         legend=grid.legend,
         findings=result.table.head(_MOST_FINDINGS).to_dict("records"),
