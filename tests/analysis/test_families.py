@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from moduscape.analysis.families import tree_rows
 from moduscape.analysis.findings import Findings
 from moduscape.analysis.knowledge import Knowledge
-from moduscape.analysis.maps.layouts import cluster_discs
 from moduscape.core.arrays import incidence
 from moduscape.core.clustering import Clustering
 from moduscape.core.evidence import Significance
@@ -61,19 +60,3 @@ def test_an_open_tree_has_each_cluster_once_below_its_parent(groups):
 def test_a_family_ranks_as_its_best_cluster():
     rows = tree_rows(np.array([-1, -1, 1, 1]), np.array([3, 0, 1, 2]), {1})
     assert rows == [(1, 0, 2), (3, 1, 0), (2, 1, 0), (0, 0, 0)]
-
-
-@given(GROUPS)
-def test_discs_lie_within_their_parents_and_apart_from_their_siblings(groups):
-    membership = incidence(groups, 8)
-    discs, parents = cluster_discs(membership, DATASET.network), Clustering(membership).parents
-    centres, radii = discs.centres, discs.radii
-    assert np.allclose(radii[parents < 0] ** 2, membership.sum(axis=1)[parents < 0])
-    for a, b in clique(range(len(groups))):
-        if parents[a] == parents[b]:
-            assert abs(centres[a] - centres[b]) > radii[a] + radii[b]
-    for child, parent in enumerate(parents):
-        assert abs(discs.handles[child] - centres[child]) < radii[child]
-        if parent >= 0:
-            assert abs(centres[child] - centres[parent]) + radii[child] < radii[parent]
-            assert abs(discs.handles[parent] - centres[child]) > radii[child]

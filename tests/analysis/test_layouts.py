@@ -1,32 +1,13 @@
 import numpy as np
 from hypothesis import given
-from hypothesis import strategies as st
 
-from moduscape.analysis.maps.layouts import cluster_discs, pack, readable_layout
-from moduscape.core.arrays import incidence
+from moduscape.analysis.maps.layouts import readable_layout
 from tests.builders import clique, network, networks
 
 
 def smallest_gap(centres, radii):
     gaps = abs(centres[:, None] - centres) - radii[:, None] - radii
     return gaps[~np.eye(len(radii), dtype=bool)].min(initial=np.inf)
-
-
-@given(st.lists(st.floats(1, 60), min_size=1, max_size=40))
-def test_packed_discs_never_overlap(radii):
-    radii = np.array(radii)
-    assert smallest_gap(pack(radii), radii) >= -1e-9
-
-
-def test_linked_clusters_lie_closer_than_others():
-    groups = [range(4 * g, 4 * g + 4) for g in range(12)]
-    edges = [edge for group in groups for edge in clique(group)]
-    edges += [(4 * a, 4 * b) for a, b in clique(range(12)) if a % 3 == b % 3]
-    discs = cluster_discs(incidence(groups, 48), network(edges).network)
-    distances = abs(discs.centres[:, None] - discs.centres)
-    linked = discs.links.toarray() > 0
-    assert smallest_gap(discs.centres, discs.radii) > 0
-    assert distances[linked].mean() < 0.6 * distances[~linked].mean()
 
 
 @given(networks(max_nodes=20))

@@ -36,6 +36,24 @@ def chart(page, key):
     return page.locator(f".st-key-chart-{key}:not([data-retained])")
 
 
+def drawing(page, key):
+    return page.locator(f".st-key-figure-{key}:not([data-retained]) .viewer")
+
+
+def module(page, key, number):
+    return drawing(page, key).locator(f'.module[data-cluster="{number}"]')
+
+
+def drag_part(page, part, right, down):
+    """By so many pixels."""
+    part.hover()
+    box = part.bounding_box()
+    page.mouse.down()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x + right, y + down, steps=4)
+    page.mouse.up()
+
+
 def choose_example(page, address, title):
     page.goto(address)
     page.get_by_test_id("stRadio").get_by_text(title, exact=True).click()

@@ -2,7 +2,17 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import button, chart, click_point, control, go_to, search, settle, upload
+from tests.browser.actions import (
+    button,
+    chart,
+    control,
+    drawing,
+    go_to,
+    module,
+    search,
+    settle,
+    upload,
+)
 from tests.builders import clique
 
 HOSTILE = "![x](http://example.org/x.png)<img/src=//example.org/y>"
@@ -27,17 +37,17 @@ def test_searching_and_clicking_move_every_part(page, dashboard):
     page.goto(f"{dashboard}/explore")
     search(page, "P25786")
     expect(title(page)).to_contain_text(re.compile("proteasome", re.IGNORECASE))
-    expect(chart(page, "subnetwork")).to_contain_text("PSMA1")
+    expect(drawing(page, "subnetwork")).to_contain_text("PSMA1")
     expect(chart(page, "terms")).to_contain_text("proteasom")
 
     search(page, "TP53")
     expect(page.get_by_role("heading", name="Partners of TP53")).to_be_visible()
-    expect(chart(page, "subnetwork")).to_contain_text("ATM")
+    expect(drawing(page, "subnetwork")).to_contain_text("ATM")
     search(page, "TP35")
     expect(page.get_by_text("Did you mean TP53")).to_be_visible()
 
     settle(page)
-    click_point(page, "overview", 2)
+    module(page, "overview", 3).locator("circle").click()
     expect(page.get_by_text("Cluster 3", exact=True)).to_be_visible()
     page.get_by_text("Flat list").click()
     settle(page)
@@ -81,10 +91,10 @@ def test_an_upload_with_odd_names_a_lasso_and_values(page, dashboard):
 
     go_to(page, "Explore")
     search(page, HOSTILE)
-    expect(chart(page, "subnetwork")).to_contain_text("**b**")
+    expect(drawing(page, "subnetwork")).to_contain_text("**b**")
     button(page, "Add your values").click()
     upload(page, "values_file", "fold.csv", "name,Fold change\nd,-2\nv,3\nw,1\n")
-    expect(chart(page, "subnetwork")).to_contain_text("Fold change")
+    expect(drawing(page, "subnetwork")).to_contain_text("Fold change")
     page.keyboard.press("Escape")
 
     page.get_by_text("Map of all nodes").click()
@@ -104,7 +114,7 @@ def test_the_address_opens_the_same_view_for_someone_else(page, browser, dashboa
     page.goto(f"{dashboard}/explore?example=humap&set.granularity=1")
     search(page, "EXOSC3")
     expect(page).to_have_url(re.compile("granularity=1.*node=EXOSC3"))
-    expect(chart(page, "subnetwork")).to_contain_text("EXOSC3")
+    expect(drawing(page, "subnetwork")).to_contain_text("EXOSC3")
     with browser.new_context() as other:
         student = other.new_page()
         student.goto(page.url)

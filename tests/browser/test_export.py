@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from moduscape.export.figures import figure_bytes, for_print
-from tests.browser.actions import choose
+from tests.browser.actions import choose, drawing
 
 # The text of an SVG file that leaves its frame or runs into other text, as a browser draws it.
 MISPLACED_TEXT = """svg => {
@@ -72,20 +72,21 @@ def test_the_workbook_and_a_report_that_works_offline(dashboard, page, tmp_path)
         reader = offline.new_page()
         reader.goto(report.as_uri())
         expect(reader.locator("figure img:not([src])")).to_have_count(0)
-        assert reader.locator("figure img").count() > 8
+        assert reader.locator("figure img").count() >= 6
+        overview = reader.locator(".viewer").first
+        overview.locator(".module circle").first.click()
+        expect(overview.locator(".module.chosen")).to_have_count(1)
         assert [url for url in requests if not url.startswith("data:")] == [report.as_uri()]
 
 
 def test_figures_are_saved_at_the_columns_width_with_all_text_legible(dashboard, page):
     page.goto(f"{dashboard}/export")
     for title, caption in {
-        "Overview": "Each disc",
         "Enrichment bars": "Bars are",
         "Bubble map": "Terms that share",
         "Dot plot": "best terms",
         "Degree plot": "How many nodes",
         "PCA map": "Every node by PCA",
-        "Subnetwork": "Larger nodes",
     }.items():
         choose(page, "figure", title)
         expect(page.get_by_alt_text(caption)).to_be_visible()
@@ -97,8 +98,20 @@ def test_figures_are_saved_at_the_columns_width_with_all_text_legible(dashboard,
     expect(page.get_by_text("183 ×")).to_be_visible()
     assert_vector(save(page, "Save SVG").path().read_bytes(), "183.1mm")
     png = save(page, "Save PNG")
-    assert png.suggested_filename.endswith("-subnetwork.png")
+    assert png.suggested_filename.endswith("-pca-map.png")
     assert_printable(png.path().read_bytes(), 183)
+
+
+def test_chosen_clusters_are_saved_as_they_are_shown(dashboard, page):
+    page.goto(f"{dashboard}/export?example=humap&figure=Subnetwork&cluster=40&together=[50]")
+    expect(drawing(page, "export").locator(".module")).to_have_count(2)
+    page.get_by_text("Double, 183 mm").click()
+    expect(drawing(page, "export").locator("svg")).to_have_attribute("width", "183mm")
+    svg = save(page, "SVG").path().read_bytes()
+    assert_vector(svg, "183mm")
+    saved = [text.text for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+    assert saved == drawing(page, "export").locator("text").all_text_contents()
+    assert_printable(save(page, "PNG").path().read_bytes(), 183)
 
 
 def test_scripts_save_the_same_files_with_kaleido():

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from moduscape.data.examples import load_example
 from moduscape.data.names.genes import bundled_genes
-from tests.browser.actions import button, chart, go_to, metric, settle, upload
+from tests.browser.actions import button, chart, drawing, go_to, metric, settle, upload
 from tests.browser.test_export import save
 
 EXAMPLES = Path(__file__).parents[2] / "assets" / "examples"
@@ -40,7 +40,7 @@ def test_from_a_pasted_list_to_the_workbook_and_the_report(page, dashboard, serv
     expect(page.get_by_text("of your 300 names")).to_be_visible()
     button(page, "See the clusters").click()
     expect(page.get_by_text(re.compile(r"Every name in your list: .*in cluster"))).to_be_visible()
-    expect(chart(page, "subnetwork")).to_be_visible()
+    expect(drawing(page, "subnetwork")).to_be_visible()
 
     go_to(page, "Export")
     workbook = io.BytesIO(save(page, "Excel workbook").path().read_bytes())

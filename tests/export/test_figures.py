@@ -22,10 +22,7 @@ def test_every_figure_of_a_run_prints_at_the_columns_width(hits, width_mm, pixel
     run, findings = hits
     places = np.random.default_rng(0).normal(size=(run.dataset.size, 2))
     found = gallery.exhibits(run.attach("pca", NodeMap("pca", places)), findings, 0)
-    assert list(found) == [
-        "Overview", "PCA map", "Subnetwork", "Enrichment bars", "Bubble map", "Dot plot",
-        "Degree plot",
-    ]  # fmt: skip
+    assert list(found) == ["PCA map", "Enrichment bars", "Bubble map", "Dot plot", "Degree plot"]
     for exhibit, by_value in itertools.product(found.values(), (None, "fold")):
         layout = exhibit.printed(width_mm, by_value).layout
         assert layout.width == pixels

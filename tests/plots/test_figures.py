@@ -1,16 +1,13 @@
-from itertools import pairwise
-
 import numpy as np
 import pytest
 
 import moduscape
 from moduscape.core.details import Curves, DensityOrder, NodeMap
 from moduscape.plots.density import density_order
+from moduscape.plots.drawing.figure import draw_clusters
 from moduscape.plots.enrichment import power_of_ten
 from moduscape.plots.labels import name_labels
 from moduscape.plots.maps import cluster_map
-from moduscape.plots.network import cluster_network
-from moduscape.plots.overview import overview
 from moduscape.plots.style import PALETTE, cluster_colour, view_of
 from moduscape.plots.training import loss_curves
 from tests.builders import clique, network, planted
@@ -22,14 +19,11 @@ def test_a_cluster_has_one_colour_in_every_figure():
     findings = moduscape.cluster(planted(), "leiden").findings
     node_map = NodeMap("pca", np.random.default_rng(0).normal(size=(40, 2)))
     on_map = {trace.name: trace for trace in cluster_map(findings, node_map).data}
-    fills = [trace.fillcolor for trace in overview(findings).data if trace.fill]
-    assert fills == list(PALETTE[:4])
+    shapes = {shape.module.cluster: shape for shape in draw_clusters(findings).layout.shapes}
     for cluster, name in enumerate(findings.names):
         members = list(findings.clustering.members(cluster))
         assert list(on_map[name].customdata) == members
-        drawn = cluster_network(findings, cluster).data[-1]
-        assert sorted(drawn.customdata) == members
-        assert on_map[name].marker.color == drawn.marker.color == cluster_colour(cluster)
+        assert on_map[name].marker.color == shapes[cluster].module.colour == cluster_colour(cluster)
 
 
 def test_classes_take_the_colours_of_their_clusters():
@@ -47,25 +41,10 @@ def test_names_stay_text():
     findings = moduscape.cluster(dataset, "leiden").findings
     node_map = NodeMap("pca", np.zeros((4, 2)))
     for value in (None, TAG):
-        for figure in (
-            cluster_map(findings, node_map, by_value=value, chosen=0),
-            overview(findings, by_value=value, chosen=0),
-            cluster_network(findings, 0, by_value=value),
-        ):
-            text = str(figure.to_dict())
-            assert "&lt;" in text
-            assert "<a " not in text
-            assert "$x$" not in text
-
-
-def test_a_drawing_joins_exactly_the_linked_members():
-    findings = moduscape.cluster(planted(inside=0.6), "leiden").findings
-    *lines, points = cluster_network(findings, 0).data
-    node_at = dict(zip(np.complex64(points.x + 1j * points.y), points.customdata, strict=True))
-    stops = [node_at.get(place) for line in lines for place in line.x + 1j * line.y]
-    drawn = {frozenset(pair) for pair in pairwise(stops) if None not in pair}
-    edges = map(frozenset, zip(*findings.dataset.network.nonzero(), strict=True))
-    assert drawn == {edge for edge in edges if edge <= set(points.customdata)}
+        text = str(cluster_map(findings, node_map, by_value=value, chosen=0).to_dict())
+        assert "&lt;" in text
+        assert "<a " not in text
+        assert "$x$" not in text
 
 
 def test_a_name_goes_on_a_disc_that_holds_it_and_else_beside_it():

@@ -1,7 +1,9 @@
 """What a person does with a tab, without a browser."""
 
 import contextlib
+import json
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 
@@ -94,6 +96,12 @@ def widget(widgets, key):
     """AppTest's, by the key that the page gave it."""
     [found] = [each for each in widgets if (each.key or "").startswith(f"{key}--")]
     return found
+
+
+def svg_on(app, key):
+    """The network figure that the page gave this key."""
+    [shown] = [e for e in app.get("bidi_component") if e.proto.id.endswith(f"figure-{key}")]
+    return ElementTree.fromstring(json.loads(shown.proto.json)["svg"])
 
 
 def click(app, label):

@@ -16,7 +16,7 @@ from moduscape.ui.state import changes
 from moduscape.ui.state.choices import OWN_NETWORK
 from moduscape.ui.state.experiments import bring_table, terms_of
 from moduscape.ui.state.opening import open_run_file
-from tests.ui.driving import EXAMPLES, click, findings_of, kept, scene_of, settle, widget
+from tests.ui.driving import EXAMPLES, click, findings_of, kept, scene_of, settle, svg_on, widget
 
 TIME_COURSE = EXAMPLES / "experiment.tsv"
 PROTEASOME = [f"PSMA{number}" for number in range(1, 8)]
@@ -89,8 +89,10 @@ def test_a_module_shows_states_by_shape_and_ratios_around_no_change(tab, visit):
     row = findings.table.query("direction == 'down' and comparison == '24 h'").iloc[0]
     tab.view(module=int(row["cluster"]), comparison="24 h")
     app, members = visit("experiment"), findings.members(row["cluster"] - 1, 2)
-    [nodes] = [trace for trace in figure(app, "module")["data"] if "customdata" in trace]
-    pairs = set(zip(members["state"], nodes["marker"]["symbol"], strict=True))
+    drawn = svg_on(app, "module").iterfind(".//*[@class='protein']")
+    looks = {int(g.get("data-node")): g.find("{*}circle").attrib for g in drawn}
+    looks = [(looks[node]["r"], "stroke-dasharray" in looks[node]) for node in members.index]
+    pairs = set(zip(members["state"], looks, strict=True))
     assert len(pairs) == len(dict(pairs)) == len(set(dict(pairs).values())) > 1
     [heat] = figure(app, "values")["data"]
     assert heat["zmin"] == -heat["zmax"] < -1

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from moduscape.core.edits import Edit, Edits
 from moduscape.core.errors import ModuscapeError
 from moduscape.data.experiments.options import ExperimentOptions
 from moduscape.data.files import Upload
@@ -96,16 +97,18 @@ class Walk:
             return
         # Without a job of its own, and with the very same names and scores.
         assert result_of(twin.scene).findings.cluster_table.equals(result.findings.cluster_table)
-        assert (result.view.cluster or 0) <= result.run.clustering.count
+        assert (result.view.cluster or 0) <= result.findings.clustering.count
         expected = self.python.result(tab.choices, tab.visitor.uploads)
-        columns = [name for name in expected.to_frame() if name != "stability"]
-        assert result.findings.membership_table[columns].equals(expected.to_frame()[columns])
+        unedited = result.findings.original
+        table = expected.findings.original.membership_table
+        columns = [name for name in table if name != "stability"]
+        assert unedited.membership_table[columns].equals(table[columns])
         self.done["results compared"] += 1
         known = tab.choices.knowledge
         if result.findings.enrichment and "run" not in (known.annotations, known.background):
-            terms = self.python.terms(expected, tab.choices, tab.visitor.uploads)
+            terms = self.python.terms(expected._edited(Edits()), tab.choices, tab.visitor.uploads)
             for column in ("term", "q"):
-                assert terms[column].tolist() == result.findings.enrichment.table[column].tolist()
+                assert terms[column].tolist() == unedited.enrichment.table[column].tolist()
             self.done["terms compared"] += 1
 
     def check_the_experiment(self, twin, result):
@@ -124,7 +127,7 @@ class Walk:
             return
         # On the tab's own network, the names follow the tab's annotations.
         columns = expected.columns.drop(["name"] * is_own)
-        assert findings_of(twin).table[columns].equals(expected[columns])
+        assert findings_of(twin).original.table[columns].equals(expected[columns])
         self.done["experiments compared"] += 1
 
     def pick(self, *options):
@@ -209,6 +212,18 @@ class Walk:
                 self.pick(node, Selection(self.dice.randrange(9)), Selection(region=(0, 1)))
             )
             self.tab.view(overview=self.pick("map", "clusters"))
+
+    def do_edit(self):
+        if result := settle(self.tab):
+            first, second = self.dice.sample(range(4), 2)
+            edit = self.pick(
+                Edit("rename", (first,), "Mine"),
+                Edit("merge", (first, second)),
+                Edit("hide", (first,)),
+                None,
+            )
+            edits = result.editor.make(edit) if edit else result.editor.undo()
+            assert settle(self.opened(self.tab.link())).findings.edits == edits
 
     def do_add_stability(self):
         if (result := settle(self.tab)) and result.findings.significance:

@@ -14,7 +14,6 @@ from moduscape.analysis.edited import (
     with_terms_of,
 )
 from moduscape.analysis.knowledge import Knowledge
-from moduscape.analysis.maps.layouts import Discs, cluster_discs
 from moduscape.analysis.scores.complex_scores import (
     MATCH_OVERLAP,
     Reference,
@@ -145,10 +144,6 @@ class Findings:
         if self.unedited:
             return self.unedited.words
         return self.stored_words or Words.of(self.naming, self.enrichment, self.reference)
-
-    @computed_once
-    def discs(self) -> Discs:
-        return cluster_discs(self.clustering.membership, self.dataset.adjacency)
 
     @computed_once
     def node_table(self) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The figures that a run has."""
+"""The charts that a run has. Its Overview and Subnetwork are drawn by `plots.drawing`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,11 +12,10 @@ from moduscape.analysis.maps.projections import TITLES
 from moduscape.analysis.terms.enrichment import Enrichment
 from moduscape.core.details import Curves, DensityOrder, NodeMap, Trajectory
 from moduscape.export.figures import for_print
-from moduscape.export.keyed_overview import keyed_overview
 from moduscape.plots.density import density_order
 from moduscape.plots.enrichment import term_bars, term_bubbles, term_dots
 from moduscape.plots.maps import cluster_map, thinning
-from moduscape.plots.network import MOST_DRAWN_NODES, cluster_network, degree_plot
+from moduscape.plots.network import degree_plot
 from moduscape.plots.style import plain
 from moduscape.plots.training import loss_curves, moving_embedding
 from moduscape.runs.run import Run
@@ -24,7 +23,7 @@ from moduscape.runs.run import Run
 OVERVIEW, SUBNETWORK, BARS = "Overview", "Subnetwork", "Enrichment bars"
 BUBBLES, DOTS = "Bubble map", "Dot plot"
 MAPS = {f"{title} map": technique for technique, title in TITLES.items()}
-OF_ONE_CLUSTER = (SUBNETWORK, BARS, BUBBLES)
+OF_ONE_CLUSTER = (BARS, BUBBLES)
 
 _MM_A_DOT_COLUMN = 14
 _MOST_NAMED_BUBBLES = 9
@@ -48,15 +47,6 @@ class Exhibit:
 def exhibits(run: Run, findings: Findings, cluster: int | None) -> dict[str, Exhibit]:
     """By title. Nothing is drawn yet. `cluster` is the position of the one to show close up."""
     found = {}
-    if run.clustering.count:
-        caption = (
-            "Each disc is a cluster, sized by its members or shrunk to fit inside its parent; "
-            "the leading ones are numbered. Clusters that share edges lie together."
-        )
-        if not findings.significant.all():
-            caption += " The palest could be chance."
-        draw = partial(keyed_overview, findings)
-        found[OVERVIEW] = Exhibit(draw, caption, takes_values=True, takes_width=True)
     for title, technique in MAPS.items():
         if node_map := run.attached(technique, NodeMap):
             drawn = "Every node" if thinning(run.dataset.size) == 1 else "A sample of the nodes"
@@ -70,15 +60,6 @@ def exhibits(run: Run, findings: Findings, cluster: int | None) -> dict[str, Exh
 
 def cluster_exhibits(findings: Findings, cluster: int) -> dict[str, Exhibit]:
     found, enrichment = {}, findings.enrichment
-    if findings.dataset.kind == "network":
-        caption = "Larger nodes have more partners in the drawing."
-        if findings.clustering.sizes[cluster] > MOST_DRAWN_NODES:
-            caption = f"The {MOST_DRAWN_NODES} best connected members. {caption}"
-        if findings.reference:
-            caption += " Diamonds, if any, are not known to belong with the others."
-        found[SUBNETWORK] = Exhibit(
-            partial(cluster_network, findings, cluster), caption, takes_values=True
-        )
     if enrichment and len(terms := enrichment.of_cluster(cluster + 1)):
         best = enrichment.of_cluster(cluster + 1, folded=True)
         caption = (

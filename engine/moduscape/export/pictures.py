@@ -90,10 +90,7 @@ def _take_labels(figure: go.Figure) -> tuple[list[str], Array, Array]:
 def _legend(figure: go.Figure, width: int) -> tuple[list[dict[str, Any]], int]:
     """Columns of text under the picture, and their height. Plotly's own rows are twice as tall."""
     listed = [trace for trace in figure.data if figure.layout.showlegend and trace.showlegend]
-    entries = [
-        f'<span style="color:{t.marker.color}">●</span> {t.name}' if t.marker.color else t.name
-        for t in listed
-    ]
+    entries = [f'<span style="color:{t.marker.color}">●</span> {t.name}' for t in listed]
     if not entries:
         return [], 0
     pitch = max(text_size(entry).real for entry in entries) + 2

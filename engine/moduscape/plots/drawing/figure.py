@@ -73,7 +73,15 @@ def draw_module(
     result: ExperimentFindings, cluster: int, comparison: int, *, width_mm: float | None = None
 ) -> Drawing:
     subject = module_subject(result, cluster, comparison)
-    return on_a_page(f"module {cluster}", lambda **_: subject, (), width_mm, result.modules.edits)
+    return as_moved(f"module {cluster}", lay_out(subject, width_mm), result.modules.edits)
+
+
+def as_moved(name: str, layout: Layout, edits: Edits) -> Drawing:
+    place = f"{name} at {layout.width_mm:g} mm: "
+    moves = {
+        text.removeprefix(place): by for text, by in edits.moves.items() if text.startswith(place)
+    }
+    return Drawing(lay_out(layout.subject, layout.width_mm, moves) if moves else layout, place)
 
 
 def on_a_page(
@@ -91,13 +99,9 @@ def on_a_page(
             break
         room = smaller
         layout = lay_out(subject_in(room=room), layout.width_mm)
-    place = f"{name} at {layout.width_mm:g} mm: "
-    moves = {
-        text.removeprefix(place): by for text, by in edits.moves.items() if text.startswith(place)
-    }
-    if opened or moves:
-        layout = lay_out(subject_in(room=room, opened=opened), layout.width_mm, moves)
-    return Drawing(layout, place)
+    if opened:
+        layout = lay_out(subject_in(room=room, opened=opened), layout.width_mm)
+    return as_moved(name, layout, edits)
 
 
 def _less_of(layout: Layout, room: Room, share: float) -> Room:

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from moduscape.analysis.findings import Findings
-from moduscape.plots.drawing.figure import Drawing, on_a_page
+from moduscape.plots.drawing.figure import Drawing, as_moved
+from moduscape.plots.drawing.layout import lay_out
 from moduscape.plots.drawing.of_clusters import clusters_subject
 from moduscape.plots.drawing.subject import (
     Bait,
@@ -38,13 +39,13 @@ def draw_family(findings: Findings, cluster: int, by_value: str | None = None) -
     children, clustering = children_of(findings, cluster), findings.clustering
     others = np.setdiff1d(clustering.members(cluster), clustering.membership[children].indices)
     subject = clusters_subject(findings, children, by_value=by_value, room=_ROOM)
-    subject = replace(subject, title=findings.names[cluster])
+    subject = replace(subject, title=findings.names[cluster], loose_means="Other members")
     if len(others) > _MOST_LISTED:
         note = f"Left out: {len(others):,} members in none of these."
         subject = replace(subject, notes=(*subject.notes, note))
     else:
         subject = replace(subject, margin=_proteins(findings, others.tolist(), by_value))
-    return on_a_page(f"inside {cluster}", lambda **_: subject, (), _WIDTH_MM, findings.edits)
+    return as_moved(f"inside {cluster}", lay_out(subject, _WIDTH_MM), findings.edits)
 
 
 def draw_partners(findings: Findings, node: int, by_value: str | None = None) -> Drawing:
@@ -73,7 +74,7 @@ def draw_partners(findings: Findings, node: int, by_value: str | None = None) ->
         notes=(note,) * (len(shown) < len(homes)),
         bait_means="The chosen protein",
     )
-    return on_a_page(f"around {node}", lambda **_: subject, (), _WIDTH_MM, findings.edits)
+    return as_moved(f"around {node}", lay_out(subject, _WIDTH_MM), findings.edits)
 
 
 def _proteins(
