@@ -69,7 +69,7 @@ def choose_clusters(result: Result) -> list[int]:
         result.select(Selection(new[-1] if new else None), together=new)
 
     titles = _titles(result.findings, chosen)
-    look = {"options": titles, "select_all": False}
+    look: dict[str, Any] = {"options": titles, "select_all": False}
     control(st.multiselect, "Clusters", tuple(chosen), choose, key="together", **look)
     return chosen
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -30,7 +31,7 @@ def show_edits(
 
     # With the clusters in its key, a name that is typed late cannot reach the next one chosen.
     key = "-".join(map(str, clusters))
-    look = {"label_visibility": "collapsed"}
+    look: dict[str, Any] = {"label_visibility": "collapsed"}
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         colour = edits.colours.get(last, cluster_colour(last))
         recolour = partial(make, "recolour")

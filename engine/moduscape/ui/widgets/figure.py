@@ -63,20 +63,20 @@ def show_figure(
     # While this stays the same, so does the zoom, and late clicks still count.
     stamp, drawing = digest(session, editor.run.id, drawn.place), f"{hash(drawn.svg):x}"
 
-    def hear() -> bool:
-        before = heard.get(key, 0)
+    def hear() -> None:
         for event in st.session_state[name].get("events") or ():
             if event["number"] > heard.get(key, 0):
                 heard[key] = event["number"]
                 if event["stamp"] == stamp:
                     attempt(_act, event, pick, editor, drawn.place)
-        return bool(heard.get(key, 0) > before)
 
     # Streamlit sends a large element again only if it has changed, so the marks go apart.
     data = {"key": key, "svg": drawn.svg, "drawing": drawing, "stamp": stamp, "height": height}
     viewer = st.components.v2.component("network_figure", html=_HTML, css=_CSS, js=_JS)
     viewer(key=name, data=data | {"on_paper": on_paper}, on_events_change=hear)
-    if hear():
+    before = heard.get(key)
+    hear()
+    if heard.get(key) != before:
         # A second click has cut short the script run that was to hear the first.
         st.rerun()
     news = {
