@@ -29,7 +29,7 @@ _LAST = {
     "Compare": "text=Your runs",
     "Tune": "text=Suggest settings",
     "Learn": ".st-key-chart-lesson .point",
-    "Export": "text=PNG at 600 dpi",
+    "Export": ".st-key-figure-export .frame",
 }
 _WATCH_FREEZES = """
 window.freezes = [];
