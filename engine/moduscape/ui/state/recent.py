@@ -40,8 +40,8 @@ def _weight(value: Any) -> int:
     if isinstance(dataset := getattr(value, "dataset", value), Dataset):
         weight += size_in_bytes((dataset.adjacency, dataset.features, dataset.sets))
         weight += _BYTES_A_NODE * dataset.size
-    # An experiment's table.
-    numbers = vars(value.numbers).values() if hasattr(value, "numbers") else ()
+    # An experiment's table. A lesson has other numbers.
+    numbers = getattr(getattr(value, "numbers", None), "__dict__", {}).values()
     weight += size_in_bytes(tuple(numbers))
     # However large it is, a job's value must last until its page has fetched it.
     return min(weight, _MOST_BYTES // 4)
