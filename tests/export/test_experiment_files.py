@@ -60,9 +60,10 @@ def test_the_dot_plot_keeps_text_as_text_and_colours_by_direction(result):
     assert float(down.get("cy")) < float(up.get("cy"))
 
 
-def test_the_report_runs_no_script(run, result):
+def test_the_report_has_the_figure_and_no_script_but_its_viewer(run, result):
     page = BeautifulSoup(experiment_bytes(run, result, ".html"), "html.parser")
-    assert not page.find("script")
+    assert len(page.select("script")) == 1
+    assert MARKUP in page.select_one("figure.viewer > svg").text
     assert page.h1.text == "2 of 2 contrasts point to 2 modules"
     assert [heading.text for heading in page.select("article h3")] == [MARKUP, "Apart"]
     assert experiment_paragraph(run, result) in page.text

@@ -1,6 +1,5 @@
 """The methods paragraph and the report."""
 
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -103,9 +102,8 @@ def test_users_text_adds_nothing_to_the_report(odd):
     )
     assert not report.select("[src], r")
     assert all(tag["href"].startswith(("#", "data:")) for tag in report.select("[href]"))
-    plots = [script.string for script in report.select("figure script")]
-    assert len(plots) == 3
-    assert all("<" not in plot and json.loads(plot)["data"] for plot in plots)
+    assert len(report.select("figure.viewer > svg")) == 3
+    assert not report.select("figure :is(b, img, script)")
 
 
 @pytest.mark.parametrize("extension", RUN_EXTENSIONS)
