@@ -18,6 +18,9 @@ if result := awaited_result(scene):
     left, right = st.columns([5, 6])
     with right:
         show_chosen(result)
+    overview = left.container(border=True)
     with left:
-        finding.show_overview(result)
         show_cluster_table(result)
+    # Last, since its first layout takes longest.
+    with overview:
+        finding.show_overview(result)

@@ -70,6 +70,10 @@ class Edits:
         counts = {"renamed": self.names, "merged": merged, "hid": self.hidden - merged}
         return ", ".join(f"{verb} {len(which):,}" for verb, which in counts.items() if which)
 
+    @property
+    def without_moves(self) -> Self:
+        return type(self)(tuple(step for step in self.steps if step.kind != "move"))
+
     def undone(self) -> Self:
         return type(self)(self.steps[:-1])
 

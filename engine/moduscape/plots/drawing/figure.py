@@ -1,14 +1,14 @@
 """From findings to the drawn figure, with the user's edits, on one page of a journal."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from moduscape.analysis.experiment.findings import ExperimentFindings
 from moduscape.analysis.findings import Findings
 from moduscape.core.codec import digest
 from moduscape.core.edits import Edits
-from moduscape.plots.drawing.layout import lay_out
+from moduscape.plots.drawing.layout import lay_out, moved
 from moduscape.plots.drawing.legend import whole_height
 from moduscape.plots.drawing.of_clusters import clusters_subject
 from moduscape.plots.drawing.of_experiment import experiment_subject, module_subject
@@ -22,8 +22,19 @@ from moduscape.plots.drawing.svg import svg_of
 class Drawing:
     """A move counts in one figure alone: its text is that figure's `place` and then a part's id."""
 
-    layout: Layout
+    unmoved: Layout
     place: str = ""
+    moves: Mapping[str, complex] = field(default_factory=dict)
+
+    def with_moves(self, edits: Edits) -> Drawing:
+        """In place of any earlier ones, and with no new layout."""
+        own = (text for text in edits.moves if text.startswith(self.place))
+        moves = {text.removeprefix(self.place): edits.moves[text] for text in own}
+        return self if moves == self.moves else replace(self, moves=moves)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return moved(self.unmoved, self.moves)
 
     @cached_property
     def svg(self) -> str:
@@ -77,11 +88,7 @@ def draw_module(
 
 
 def as_moved(name: str, layout: Layout, edits: Edits) -> Drawing:
-    place = f"{name} at {layout.width_mm:g} mm: "
-    moves = {
-        text.removeprefix(place): by for text, by in edits.moves.items() if text.startswith(place)
-    }
-    return Drawing(lay_out(layout.subject, layout.width_mm, moves) if moves else layout, place)
+    return Drawing(layout, f"{name} at {layout.width_mm:g} mm: ").with_moves(edits)
 
 
 def on_a_page(

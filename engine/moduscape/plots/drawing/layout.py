@@ -54,10 +54,17 @@ def lay_out(
         margin = roll(MARGIN, subject.margin, width - 2 * BORDER - 2)
         corner = complex(BORDER, high.imag + shift.imag + _MARGIN_HEADING)
         parts.append(margin.moved(corner - bounds(margin.extent)[0]))
-    parts = [_as_moved(part, moves or {}, width) for part in parts]
     height = max(bounds_of(parts)[1].imag if parts else 0, high.imag + shift.imag) + BORDER
     size, corners = complex(width, height), tuple(map(tuple, (frames + shift).tolist()))
-    return Layout(subject, tuple(parts), tuple(links), size, width_mm, corners)
+    return moved(Layout(subject, tuple(parts), tuple(links), size, width_mm, corners), moves or {})
+
+
+def moved(layout: Layout, moves: Mapping[str, complex]) -> Layout:
+    if not moves or not layout.parts:
+        return layout
+    parts = [_as_moved(part, moves, layout.size.real) for part in layout.parts]
+    height = max(bounds_of(parts)[1].imag + BORDER, layout.size.imag)
+    return replace(layout, parts=tuple(parts), size=complex(layout.size.real, height))
 
 
 def _flat_enough(size: complex, subject: Subject, width_mm: float) -> float:

@@ -1,6 +1,7 @@
 """SVG elements. Every value and text is escaped here, so users' names stay text."""
 
 import re
+from functools import lru_cache
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -49,6 +50,8 @@ def slice_of(centre: complex, radius: float, number: int, count: int, **attribut
     return element("path", d=arc, **attributes)
 
 
+# A module's lines repeat its ids thousands of times.
+@lru_cache(4096)
 def escaped(words: str) -> str:
     return escape(_NOT_XML.sub("?", words), {'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 

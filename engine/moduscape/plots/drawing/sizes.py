@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from functools import lru_cache
 
 from moduscape.core.errors import SettingsError
 from moduscape.plots.lettering import ems
@@ -63,6 +64,7 @@ def wrapped(
     return tuple(fitting)
 
 
+@lru_cache(4096)
 def title_lines(name: str, width: float, size: float, *, bold: bool) -> tuple[str, ...]:
     """A long name widens its lines rather than break a word or tower over its module."""
     words = name.replace("-", "- ").split() or [""]

@@ -49,6 +49,9 @@ def _warm_up() -> None:
         from moduscape.ui.state.experiments import modules_task
 
         scene.obtain("modules", modules_task(scene.dataset))
+        from moduscape.ui.state.drawings import overview_of
+
+        overview_of(result).svg  # noqa: B018
     delete_unused_uploads()
     delete_abandoned_drafts(home_folder())
     time.sleep(_SECONDS_TO_LOOK)

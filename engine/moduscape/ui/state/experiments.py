@@ -50,7 +50,7 @@ _PLAIN = (".csv", ".tsv", ".txt")
 
 @dataclass(frozen=True, eq=False)
 class Tested:
-    """`run` is the whole network's. `key` is equal for equal findings."""
+    """`run` is the whole network's. `key` is equal for equal findings, whatever was moved."""
 
     run: Run
     findings: ExperimentFindings
@@ -82,9 +82,12 @@ def tested(scene: Scene) -> Tested | None:
     """With the visitor's edits. None while the tab's own clusters are needed, and are not there."""
     if (found := _unedited(scene)) is None or not (edits := edits_for(scene.tab, found.run)).steps:
         return found
-    key, run = key_of(found.key, edits), found.run.attach(EDITS, edits)
+    kept, run = edits.without_moves, found.run.attach(EDITS, edits)
+    key = key_of(found.key, kept) if kept.steps else found.key
     return scene.tab.computed(
-        "edited experiment", key, lambda: Tested(run, found.findings.with_edits(edits), key)
+        "edited experiment",
+        (key, edits),
+        lambda: Tested(run, found.findings.with_edits(edits), key),
     )
 
 

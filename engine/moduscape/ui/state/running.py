@@ -62,8 +62,8 @@ def result_of(scene: Scene, *, start: bool = True) -> Result | None:
         if (edits := edits_for(tab, run)) != attachments.edits_of(run):
             run = run.attach(attachments.EDITS, edits)
         if edits.steps:
-            key = key_of(key, edits)
-            findings = tab.computed("edited findings", key, partial(findings.with_edits, edits))
+            findings = tab.computed("edited", (key, edits), partial(findings.with_edits, edits))
+        key = key_of(key, edits.without_moves)
         if (scene.view.cluster or 0) > findings.clustering.count:
             tab.problems[PAGE] = f"There is no cluster {scene.view.cluster} in this result."
             tab.choices = changes.with_view(scene.choices, cluster=None)

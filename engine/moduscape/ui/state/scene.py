@@ -91,7 +91,7 @@ class Scene:
 class Result(Scene):
     """A scene whose run is there. `run_key` is equal for runs with equal content.
 
-    So is `findings_key` for findings.
+    So is `findings_key` for findings that differ only in what was moved in their figures.
     """
 
     run: Run

@@ -11,7 +11,7 @@ import streamlit as st
 
 from moduscape.core.codec import digest
 from moduscape.core.edits import Edit
-from moduscape.ui.state.drawings import Drawn
+from moduscape.plots.drawing.figure import Drawing
 from moduscape.ui.state.editing import Editor
 from moduscape.ui.widgets.controls import attempt
 from moduscape.ui.widgets.editing import undo
@@ -48,7 +48,7 @@ class Pick:
 
 def show_figure(
     key: str,
-    drawn: Drawn,
+    drawn: Drawing,
     editor: Editor,
     marks: Marks = _NO_MARKS,
     pick: Callable[[Pick], None] = lambda _: None,

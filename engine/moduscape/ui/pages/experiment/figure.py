@@ -55,7 +55,7 @@ def show_experiment_figure(scene: Scene, found: Tested, cluster: int) -> None:
         show_figure("experiment", figure, editor, Marks(chosen), pick, height=760)
     with controls:
         st.header("The figure", anchor=False)
-        st.caption(f"For a paper: {figure.width_mm:g} mm wide, with no text under 6 pt.")
+        st.caption(f"For a paper: {figure.layout.width_mm:g} mm wide, with no text under 6 pt.")
         stem = file_stem(findings.experiment.origin.source, "figure")
         with st.container(horizontal=True, gap="xsmall"):
             offer_drawing(figure.svg, stem)

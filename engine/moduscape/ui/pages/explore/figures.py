@@ -8,7 +8,7 @@ import streamlit as st
 from moduscape.analysis.families import ancestors
 from moduscape.plots.drawing.figure import draw_clusters
 from moduscape.plots.drawing.of_relatives import children_of, draw_family, draw_partners
-from moduscape.ui.state.drawings import drawn, overview_look
+from moduscape.ui.state.drawings import drawn, overview_of
 from moduscape.ui.state.scene import Result
 from moduscape.ui.state.selection import Selection
 from moduscape.ui.widgets.controls import segments
@@ -33,7 +33,7 @@ def show_all_clusters(result: Result) -> None:
     if chosen := result.chosen_clusters:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             show_edits(result.editor, findings.names, chosen, lambda c: result.select(Selection(c)))
-    figure = drawn(result, result.findings_key, draw_clusters, findings, **overview_look(result))
+    figure = overview_of(result)
     above = () if focus.cluster is None else ancestors(findings.shown_under, focus.cluster)
     marks = Marks(result.chosen_clusters, focus.node, list(above))
     show_figure("overview", figure, result.editor, marks, pick, height=_HEIGHT)

@@ -91,14 +91,13 @@ def _other_matches(result: Result, query: str) -> None:
 
 def show_overview(result: Result) -> None:
     findings, focus, by_value = result.findings, result.focus, result.by_value
-    with st.container(border=True):
-        if segments(result, "View", "overview", _OVERVIEWS) == "map":
-            show_map(
-                result,
-                by_value=by_value,
-                selection=focus,
-                on_pick=lambda nodes: result.select(Selection.of_nodes(nodes)),
-            )
-            st.caption("Click a point, or take the lasso from the toolbar.")
-        elif findings.clustering.count:
-            show_all_clusters(result)
+    if segments(result, "View", "overview", _OVERVIEWS) == "map":
+        show_map(
+            result,
+            by_value=by_value,
+            selection=focus,
+            on_pick=lambda nodes: result.select(Selection.of_nodes(nodes)),
+        )
+        st.caption("Click a point, or take the lasso from the toolbar.")
+    elif findings.clustering.count:
+        show_all_clusters(result)

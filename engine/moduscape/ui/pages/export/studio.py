@@ -10,9 +10,9 @@ from moduscape.core.words import counted
 from moduscape.export.figures import DOUBLE_COLUMN, PNG_DPI, SINGLE_COLUMN, labels_left_out
 from moduscape.export.formats import file_stem
 from moduscape.export.gallery import MAPS, OF_ONE_CLUSTER, OVERVIEW, SUBNETWORK, Exhibit, exhibits
-from moduscape.plots.drawing.figure import draw_clusters
+from moduscape.plots.drawing.figure import Drawing, draw_clusters
 from moduscape.ui.pages.export.files import offer_drawing
-from moduscape.ui.state.drawings import Drawn, drawn, overview_look
+from moduscape.ui.state.drawings import drawn, overview_look
 from moduscape.ui.state.scene import Result
 from moduscape.ui.widgets.cluster_list import choose_cluster, choose_clusters
 from moduscape.ui.widgets.controls import segments, view_control
@@ -64,7 +64,7 @@ def show_studio(result: Result) -> None:
         _show_proof(figure, file_stem(subject, title), exhibit.caption)
 
 
-def _drawn_as_chosen(result: Result, title: str) -> tuple[str, Drawn]:
+def _drawn_as_chosen(result: Result, title: str) -> tuple[str, Drawing]:
     """At first as wide as on Explore, so that it has the moves that were made there."""
     name, look = result.dataset.name, overview_look(result)
     if title == SUBNETWORK:
@@ -74,9 +74,9 @@ def _drawn_as_chosen(result: Result, title: str) -> tuple[str, Drawn]:
     choose_colour(result)
     draw = partial(drawn, result, result.findings_key, draw_clusters, result.findings, **look)
     figure = draw()
-    width = _choose_width(result, figure.width_mm)
+    width = _choose_width(result, figure.layout.width_mm)
     st.caption("Drag a module or a protein to move it. Explore renames, merges and hides them.")
-    return name, figure if width == figure.width_mm else draw(width_mm=width)
+    return name, figure if width == figure.layout.width_mm else draw(width_mm=width)
 
 
 def _choose_width(result: Result, usual: float) -> float:
