@@ -87,17 +87,17 @@ def test_nothing_and_one_node_are_drawn():
 
 @pytest.mark.parametrize("width_mm", [89, 183])
 def test_a_large_network_fits_a_page_and_counts_the_rest(width_mm):
-    findings = modules_of([range(n, n + 4) for n in range(0, 1200, 4)], 1200)
+    findings = modules_of([range(n, n + 5) for n in range(0, 1500, 5)], 1500)
     drawing = draw_clusters(findings, width_mm=width_mm)
     shown = len(drawing.layout.shapes)
     assert millimetres(drawing.svg)[1] <= 247
     assert shown > width_mm / 2
     assert f"The {shown} leading clusters of 300" in " ".join(texts(drawing.svg))
     opened = draw_clusters(findings, width_mm=width_mm, opened=[2]).layout
-    assert (len(opened.shapes), len(opened.seats)) == (shown, 4)
+    assert (len(opened.shapes), len(opened.seats)) == (shown, 5)
 
 
-def test_the_largest_module_folds_first():
+def test_a_module_without_room_folds_and_leaves_the_next_open():
     findings = modules_of([range(400), range(400, 405)], 405)
     shapes = draw_clusters(findings, width_mm=89).layout.shapes
     assert [len(shape.seats) for shape in shapes] == [0, 5]
@@ -115,6 +115,16 @@ def test_each_of_many_baits_has_a_frame_with_all_its_preys():
         [bait] = filter(inside, layout.diamonds)
         framed[bait.name] = {int(seat.protein.name) for seat in filter(inside, layout.seats)}
     assert framed == {bait: set(own) for bait, own in preys.items()}
+
+
+def test_of_more_baits_than_a_page_holds_the_best_are_drawn():
+    findings = modules_of([range(n, n + 5) for n in range(0, 1000, 5)], 1000)
+    preys = {f"B{n}": range(5 * n, 5 * n + (5 if n > 190 else 3)) for n in range(200)}
+    drawing = draw_experiment(listed(findings, preys, design="baits"))
+    shown = {bait.name for bait in drawing.layout.diamonds}
+    assert millimetres(drawing.svg)[1] <= 247
+    assert shown >= {f"B{n}" for n in range(191, 200)}
+    assert f"{200 - len(shown)} further baits" in " ".join(texts(drawing.svg))
 
 
 def test_the_fill_is_centred_on_no_change_and_a_fall_shows_in_greyscale():

@@ -10,17 +10,8 @@ from moduscape.core.errors import InputError, ModuscapeError
 from moduscape.export.drawings import PNG_DPI
 from moduscape.export.formats import FIGURE_EXTENSIONS
 from moduscape.export.pictures import lay_out_picture
-from moduscape.plots.drawing.sizes import DOUBLE_COLUMN, SINGLE_COLUMN
+from moduscape.plots.drawing.sizes import SINGLE_COLUMN
 from moduscape.plots.lettering import FONT, FONT_SIZE, LINE_HEIGHT, rewrapped, text_size
-
-__all__ = [
-    "DOUBLE_COLUMN",
-    "PNG_DPI",
-    "SINGLE_COLUMN",
-    "figure_bytes",
-    "for_print",
-    "labels_left_out",
-]
 
 _PIXELS_AN_INCH, _MM_AN_INCH = 96, 25.4
 _SCREEN_HEIGHT = 450

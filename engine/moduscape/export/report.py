@@ -12,12 +12,12 @@ from moduscape.analysis.fates import FATES, hit_fates
 from moduscape.analysis.findings import Findings
 from moduscape.core.evidence import MAX_Q
 from moduscape.export import gallery
-from moduscape.export.figures import SINGLE_COLUMN
 from moduscape.export.methods_text import methods_paragraph
 from moduscape.export.pages import TEMPLATES
 from moduscape.export.record import method_caveats, run_record, score_tables
 from moduscape.methods.registry import all_methods
 from moduscape.plots.drawing.figure import draw_clusters
+from moduscape.plots.drawing.sizes import SINGLE_COLUMN
 from moduscape.plots.style import GREY, cluster_colour, coloured_clusters
 from moduscape.runs.run import Run
 from moduscape.studies.attachments import naming_note

@@ -112,7 +112,7 @@ def on_a_page(
 
 
 def _less_of(layout: Layout, room: Room, share: float) -> Room:
-    """The lists go first, then the largest modules fold, and last the weakest are left out."""
+    """The lists go first, then the weaker modules fold, and last the weakest are left out."""
     if room.has_lists and any(seat.is_listed for seat in layout.seats):
         return replace(room, has_lists=False)
     if layout.seats and room.proteins:

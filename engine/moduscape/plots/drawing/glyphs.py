@@ -46,5 +46,15 @@ def valued_node(
     return drawn
 
 
+def folded(
+    centre: complex, radius: float, colour: str, values: Sequence[float], paint: Paint
+) -> str:
+    """Like an outline around one spot, so that it is not taken for a protein."""
+    look = {"fill": colour, "fill_opacity": 0.14 if values else 0.3, "stroke": colour}
+    inner = radius - min(2.2, 0.35 * radius)
+    spot = valued_node(centre, inner, values, paint) if values else disc(centre, inner, fill=colour)
+    return disc(centre, radius, stroke_width=0.5, **look) + spot
+
+
 def diamond(centre: complex, radius: float) -> str:
     return polygon(centre + radius * _DIAMOND, fill=BAIT_COLOUR, **_RIM)

@@ -21,12 +21,13 @@ from moduscape.plots.drawing.sizes import (
 from moduscape.plots.drawing.subject import Subject
 
 _MOST_PROTEINS_IN_ONE_COLUMN = 45
+_MOST_IN_THE_TABLES_ORDER = 8
 BORDER = 3.0
 # A small picture is enlarged to fill the column, until its labels are this many times 6 pt
 # or it takes this share of the page's height.
 _MOST_ENLARGED, _MOST_OF_A_PAGE = 1.5, 0.6
 # The legend needs this much, across and down.
-_LEAST_WIDTH, _FOR_A_LEGEND = 190.0, 55.0
+_LEAST_WIDTH, _FOR_A_LEGEND = 190.0, 45.0
 _IN_A_FRAME, _BETWEEN_FRAMES, _LEAST_LIST_WIDTH = 2.0, 3.0, 165.0
 _MARGIN_HEADING, _AREA_OF_A_LISTED = 18.0, 330.0
 
@@ -101,8 +102,11 @@ def _arranged(subject: Subject, room: float) -> tuple[list[Part], list[Link], Ar
         sizes.real = most
     else:
         whole = min(whole, 1.7 * math.sqrt(np.sum(sizes.real * sizes.imag)))
-    # In the table's order, a bait stays where it was when the cut-off changes.
-    corners = pack_from_top(sizes, range(len(panels)), whole)
+    # No cut-off changes this order, so baits tend to stay where they were.
+    order = list(range(len(panels)))
+    if not is_list and len(panels) > _MOST_IN_THE_TABLES_ORDER:
+        order.sort(key=lambda each: -panels[each].baits[0].rows)
+    corners = pack_from_top(sizes, order, whole)
     if not is_list and (corners + sizes).imag.max() > PAGE_HEIGHT * POINTS_A_MM - _FOR_A_LEGEND:
         corners = pack_low(sizes, whole)
     frames = widened(corners, sizes)

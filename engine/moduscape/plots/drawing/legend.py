@@ -89,7 +89,8 @@ def _items(layout: Layout, paint: Paint) -> Iterator[_Item]:
             yield node(words, NEUTRAL, mark)
     if any(not shape.seats for shape in layout.shapes):
         words = "Module, larger for more proteins" + ", filled by their mean" * bool(subject.scale)
-        yield node(words, NEUTRAL if subject.scale else colour)
+        tint = NEUTRAL if subject.scale else colour
+        yield _keyed(words, lambda at: glyphs.folded(at, 4.5, tint, (), paint))
     if "bait" in kinds:
         yield stroke(
             "Its preys" if subject.bait_means.startswith("Bait") else "Its partners",

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from moduscape.analysis.experiment.findings import ExperimentFindings
+from moduscape.analysis.experiment.readings import numbers_of
 from moduscape.core.arrays import Array
 from moduscape.core.words import counted
 from moduscape.plots.drawing.subject import (
@@ -161,6 +162,7 @@ def _a_panel_each(
     painter: _Painter, chosen: list[int], room: Room, opened: Collection[int]
 ) -> Subject:
     result = painter.result
+    asked, chosen = chosen, _leading_baits(result, chosen, room.modules)
     found = {each: painter.found([each]) for each in chosen}
     # Each bait keeps its best few, so that none is crowded out by another.
     each_keeps = max(map(len, found.values()))
@@ -170,18 +172,21 @@ def _a_panel_each(
     loose = {each: painter.loose([each], modules[each]) for each in chosen}
     total = sum(len(loose[c]) + sum(len(m.members) for m in modules[c]) for c in chosen)
     has_room = room.has_lists and total <= MOST_PROTEINS
+    numbered = (~np.isnan(each) for each in numbers_of(result.experiment).values())
+    rows = np.any([result.experiment.is_hit, *numbered], axis=0).sum(axis=1)
     panels, left_out, stem = [], 0, _shared_start(result.experiment.comparisons)
     for each, own in zip(chosen, fitted(list(modules.values()), opened, room), strict=True):
         preys = tuple(loose[each]) if has_room else ()
         left_out += len(loose[each]) - len(preys)
         name, clusters = result.experiment.comparisons[each], tuple(m.cluster for m in own)
         if own or preys:
-            bait = Bait(name, clusters, preys, name.removeprefix(stem))
+            bait = Bait(name, clusters, preys, name.removeprefix(stem), rows=int(rows[each]))
             panels.append(Panel(tuple(own), (bait,)))
     notes = _left_out(
         (sum(map(len, found.values())) - sum(map(len, modules.values())), "weaker finding", ""),
         (left_out, "prey", " outside these modules"),
         (len(chosen) - len(panels), "bait", " with no finding"),
+        (len(asked) - len(chosen), "further bait", ", with weaker findings or none"),
     )
     network, title = result.modules.dataset.adjacency, result.headline
     return Subject(
@@ -193,6 +198,12 @@ def _a_panel_each(
         notes,
         bait_means=f"Bait from {stem.strip()}" if stem else "Bait",
     )
+
+
+def _leading_baits(result: ExperimentFindings, chosen: list[int], most: int) -> list[int]:
+    """Those with the best findings, in the table's order."""
+    best, names = result.table.groupby("comparison")["p"].min(), result.experiment.comparisons
+    return sorted(sorted(chosen, key=lambda each: best.get(names[each], 2))[:most])
 
 
 def _one_panel(

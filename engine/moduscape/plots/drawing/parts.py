@@ -16,7 +16,7 @@ from moduscape.plots.drawing.subject import Module, Protein, Subject
 
 _LEAST_TITLE_WIDTH, _LEAST_UNDER_A_DISC, _LONGEST_TITLE = 66.0, 56.0, 90
 MARGIN = "margin"
-_SMALLEST_DISC, _LARGEST_DISC = 3.0, 24.0
+_SMALLEST_DISC, _LARGEST_DISC = 4.5, 24.0
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class Shape:
     def radius(self) -> float:
         root = math.sqrt(len(self.module.members))
         if self.row_width:
-            return min(max(root, 1.6), sizes.LIST_INDENT)
+            return min(max(root, 2.2), sizes.LIST_INDENT)
         return min(max(1.4 * root, _SMALLEST_DISC), _LARGEST_DISC)
 
     @cached_property

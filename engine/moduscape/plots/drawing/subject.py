@@ -1,5 +1,6 @@
 """What a figure shows, before anything has a place."""
 
+import itertools
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -76,7 +77,7 @@ class Module:
 class Bait:
     """It is joined to these clusters, and to a list of its other preys.
 
-    node: the position of a neighbourhood's centre.
+    node: the position of a neighbourhood's centre. rows: its preys at any cut-off.
     """
 
     name: str
@@ -84,6 +85,7 @@ class Bait:
     preys: tuple[Protein, ...] = ()
     label: str = ""
     node: int = -1
+    rows: int = 0
 
 
 @dataclass(frozen=True)
@@ -163,23 +165,24 @@ def hidden_note(edits: Edits, clusters: Collection[int]) -> list[str]:
 def fitted(
     panels: Sequence[Sequence[Module]], opened: Collection[int], room: Room = ALL_ROOM
 ) -> list[list[Module]]:
-    """Each panel's modules. The largest fold until the rest have room, and in a crowd all do."""
-    counts = sorted(len(module.members) for each in panels for module in each)
-    if sum(counts) > MOST_PROTEINS:
-        counts = []
-    while sum(counts) > room.proteins:
-        counts = [count for count in counts if count < counts[-1]]
-
+    """Each panel's modules, which come best first. Those without room fold, and in a crowd all."""
+    ranked = [m for each in itertools.zip_longest(*panels) for m in each if m]
+    left = room.proteins * (sum(len(module.members) for module in ranked) <= MOST_PROTEINS)
+    has_room = set()
+    for module in ranked:
+        if len(module.members) <= left:
+            left -= len(module.members)
+            has_room.add(id(module))
     labels = Counter({m.cluster: m.label for each in panels for m in each}.values())
 
     def fit(module: Module) -> Module:
-        if (count := len(module.members)) <= max(counts, default=0):
+        if id(module) in has_room:
             return module
         if module.cluster not in opened:
             # A disc shows no members, so only its whole name tells it from a namesake.
             label = module.label if labels[module.label] == 1 else ""
             return replace(module, is_folded=True, label=label)
-        if count > MOST_OPENED:
+        if (count := len(module.members)) > MOST_OPENED:
             remark = f"{MOST_OPENED}/{count}"
             return replace(module, members=module.members[:MOST_OPENED], remark=remark)
         return module

@@ -116,10 +116,8 @@ def _shape(shape: Shape, paint: Paint) -> str:
     if shape.seats:
         look = {"fill_opacity": tint, "stroke": module.colour, "stroke_width": 0.6}
         body = polygon(shape.outline, class_="outline", fill=module.colour, **look)
-    elif module.members[0].values:
-        body = glyphs.valued_node(shape.place, shape.radius, module.means, paint)
     else:
-        body = glyphs.node(shape.place, shape.radius, [module.colour])
+        body = glyphs.folded(shape.place, shape.radius, module.colour, module.means, paint)
     low, high = shape.title_box
     x, anchor = (low.real, "start") if shape.row_width else ((low.real + high.real) / 2, None)
     font = {"font_weight": "bold" if shape.seats else None, "text_anchor": anchor}

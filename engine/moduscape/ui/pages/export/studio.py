@@ -7,10 +7,12 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from moduscape.core.words import counted
-from moduscape.export.figures import DOUBLE_COLUMN, PNG_DPI, SINGLE_COLUMN, labels_left_out
+from moduscape.export.drawings import PNG_DPI
+from moduscape.export.figures import labels_left_out
 from moduscape.export.formats import file_stem
 from moduscape.export.gallery import MAPS, OF_ONE_CLUSTER, OVERVIEW, SUBNETWORK, Exhibit, exhibits
 from moduscape.plots.drawing.figure import Drawing, draw_clusters
+from moduscape.plots.drawing.sizes import DOUBLE_COLUMN, SINGLE_COLUMN
 from moduscape.ui.pages.export.files import offer_drawing
 from moduscape.ui.state.drawings import drawn, overview_look
 from moduscape.ui.state.scene import Result
