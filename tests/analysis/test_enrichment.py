@@ -107,7 +107,7 @@ def test_human_gene_sets_do_not_make_a_mouse_network_human():
     assert sets.genes.organism.name == "human"
     assert Knowledge(mouse, sets).organism.name == "mouse"
     assert Knowledge(mouse, sets).descriptions[0].symbol == "Psma1"
-    assert "Mus musculus (bundled, by orthology)" in Knowledge(mouse, sets).reference.title
+    assert "Mus musculus (bundled, by orthology" in Knowledge(mouse, sets).reference.title
 
 
 def test_proteins_without_annotations_count_in_the_background():

@@ -76,7 +76,7 @@ def test_every_file_has_the_edits(edited, extension):
     content = run_bytes(edited.run, edited.findings, extension)
     if extension == ".xlsx":
         content = (
-            pd.read_excel(io.BytesIO(content), "Clusters", engine="calamine").to_csv().encode()
+            pd.read_excel(io.BytesIO(content), "Clusters", engine="openpyxl").to_csv().encode()
         )
     assert (b"merged from 2, 3" if extension == ".tsv" else b"ring") in content
     if extension in (".html", ".graphml"):

@@ -27,7 +27,7 @@ def said(method, dataset):
 @pytest.mark.parametrize(
     ("method", "examples"),
     [
-        ("complexes", {"human-string"}),
+        ("complexes", {"human", "human-string"}),
         ("blend", {"cora", "citeseer", "pubmed"}),
         ("tgae", {"cora"}),
         ("hdhpa", {"mnist"}),

@@ -31,9 +31,11 @@ def local_rows():
 
 def test_the_same_rows_as_locally_with_the_data_moved_once(cluster, local_rows):
     address, _ = cluster
-    swept = moduscape.sweep(DATASET, "leiden", VARY, seeds=4, scheduler=address)
-    assert swept.to_frame().drop(columns="seconds").equals(local_rows)
     with Client(address, set_as_default=False) as client:
+        # It drops the copy of a worker that is idle for a moment, as on a busy machine.
+        client.amm.stop()
+        swept = moduscape.sweep(DATASET, "leiden", VARY, seeds=4, scheduler=address)
+        assert swept.to_frame().drop(columns="seconds").equals(local_rows)
         logs = client.run(lambda dask_worker: list(dask_worker.transfer_incoming_log))
     assert sum(len(log) for log in logs.values()) == 1
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from moduscape.analysis.findings import Findings
+from moduscape.core.arrays import entries_of_row
 from moduscape.plots.drawing.figure import Drawing, as_moved
 from moduscape.plots.drawing.layout import lay_out
 from moduscape.plots.drawing.of_clusters import clusters_subject
@@ -49,10 +50,12 @@ def draw_family(findings: Findings, cluster: int, by_value: str | None = None) -
 
 
 def draw_partners(findings: Findings, node: int, by_value: str | None = None) -> Drawing:
-    """Each partner in its cluster, those of the best represented clusters first."""
+    """Each partner in its cluster, the strongest first, then those with most company."""
     homes = findings.partners(node)["cluster"] - 1
     company = homes.map(homes.value_counts()).where(homes >= 0, 0)
-    shown = homes[company.sort_values(ascending=False, kind="stable").index].head(_MOST_PARTNERS)
+    network = findings.dataset.network
+    weights = network.data[entries_of_row(network, node)]
+    shown = homes.iloc[np.lexsort((-company.to_numpy(), -weights))].head(_MOST_PARTNERS)
 
     def proteins(cluster: int) -> tuple[Protein, ...]:
         return _proteins(findings, shown.index[shown == cluster].tolist(), by_value)
