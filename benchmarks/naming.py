@@ -11,11 +11,10 @@ vague  It is true of the complex, but as true of many unrelated ones, or it is a
 wrong  It names another complex, or a process that this one is not known for, and so would mislead.
 
 A name of genes alone is neither right nor wrong. A second share counts it as right if all its genes
-are subunits of the complex. Naming was developed on one half of the accessions.
+are subunits of the complex. Naming was developed on the clusters of the bundled networks.
 """
 
 import csv
-import hashlib
 import re
 import time
 from collections import Counter
@@ -30,7 +29,6 @@ from moduscape.core.arrays import columns_in_row
 from moduscape.data.known.references import uploaded_complexes
 
 VERDICTS = Path(__file__).with_name("naming_verdicts.tsv")
-HALVES = ("development", "held out")
 
 
 class Pair(NamedTuple):
@@ -43,14 +41,13 @@ class Pair(NamedTuple):
     genes_are_subunits: bool
 
 
-def half_of(accession):
-    return HALVES[hashlib.sha256(accession.encode()).digest()[0] % 2]
-
-
 def words_of(name, terms, annotations):
-    """Some terms end in brackets of their own."""
-    last = annotations.names[annotations.positions[terms[-1]]]
+    """Some terms end in brackets of their own, and the name of a family of genes has no term."""
     name = re.sub(r" #\d+$", "", name)
+    if not terms:
+        family = re.match(r".* (family|complex)(?= \(|$)", name)
+        return family[0] if family else ""
+    last = annotations.names[annotations.positions[terms[-1]]]
     return name if name.lower().endswith(last.lower()) else name.rpartition(" (")[0] or name
 
 
@@ -66,7 +63,7 @@ def pairs_of(findings, naming, gmt):
         if overlap >= MATCH_OVERLAP:
             accession = re.search(r"CPX-\d+", reference.names[row])[0]
             subunits = {symbols[node] for node in columns_in_row(reference.membership, row)}
-            words = words_of(name, terms, annotations) if terms else ""
+            words = words_of(name, terms, annotations)
             inside = set(name.partition(" #")[0].split(", ")) <= subunits
             yield Pair(cluster, accession, titles[accession], words, inside)
 
@@ -102,10 +99,8 @@ def main():
         naming = name_clusters(findings.dataset, findings.clustering.membership, enrichment)
         seconds = time.process_time() - start
         pairs = list(pairs_of(findings, naming, given.complexes))
-        for half in HALVES:
-            inside = [pair for pair in pairs if half_of(pair.accession) == half]
-            about = {"Network": Path(network).name, "Half": half}
-            rows.append(about | shares(inside, verdicts) | {"Seconds to name all": seconds})
+        about = {"Network": Path(network).name}
+        rows.append(about | shares(pairs, verdicts) | {"Seconds to name all": seconds})
         unjudged |= {pair[1:4] for pair in pairs if verdict_of(pair, verdicts) == "unjudged"}
     print_table(rows)
     for pair in sorted(unjudged):

@@ -75,6 +75,12 @@ def human_name(*members, **options):
     return name_clusters(dataset, membership, enrichment).names[0]
 
 
+def name_in_genome(*members):
+    annotations = bundled_annotations("human")
+    others = [symbol for symbol in annotations.genes.symbols if symbol not in members]
+    return names(network(clique(members), others), [members], annotations)[0]
+
+
 @pytest.fixture(scope="module")
 def string_names():
     findings = moduscape.cluster("human-string").findings
@@ -138,3 +144,51 @@ def test_diseases_name_nothing_and_the_defence_against_them_may():
     appeal = dict(zip(annotations.names, appeal_of_terms(annotations), strict=True))
     assert appeal["Viral mRNA Translation"] == appeal["Signaling by AMER1 mutants"] == 0
     assert min(appeal["defense response to virus"], appeal["Glycolysis"]) > 0
+
+
+def test_a_cluster_with_the_own_members_of_two_sisters_names_both():
+    shared = "VPS51", "VPS52", "VPS53", "EIPR1"
+    assert human_name(*shared, "VPS50") == "EARP complex"
+    assert human_name(*shared, "VPS54") == "GARP complex"
+    both = human_name(*shared, "VPS50", "VPS54")
+    assert sorted(both.split(" + ")) == ["EARP complex", "GARP complex"]
+
+
+def test_sisters_that_no_member_tells_apart_go_by_their_parent():
+    shared, parent = ("BECN1", "PIK3C3", "PIK3R4", "UVRAG"), "3-kinase complex, class III"
+    assert human_name(*shared).partition(" (")[0].endswith(parent)
+
+
+def test_a_whole_complex_is_not_named_after_a_larger_one_that_is_incomplete():
+    ragulator = [f"LAMTOR{number}" for number in range(1, 6)]
+    name = name_in_genome(*ragulator, "SLC38A9", "RRAGA", "RRAGB", "RRAGC", "RRAGD")
+    assert name.startswith("Ragulator complex")
+
+
+def test_a_complex_names_the_cluster_of_it_and_its_partners():
+    kinase = "PRKACA PRKACB PRKACG PRKAR1A PRKAR1B PRKAR2A PRKAR2B"
+    anchors = "AKAP1 AKAP5 AKAP7 AKAP9 AKAP10 AKAP11 AKAP12 PDE4D"
+    name = human_name(*kinase.split(), *anchors.split())
+    assert name.startswith("cAMP-dependent protein kinase complex (with AKAP")
+
+
+@pytest.mark.parametrize(
+    ("genes", "start"),
+    [
+        ("SHLD1 SHLD2 SHLD3 MAD2L2", "Shieldin complex"),
+        ("YWHAB YWHAE YWHAG YWHAH YWHAQ YWHAZ SFN BAD MARK2 MARK3 CDC25B CDC25C", "14-3-3 family"),
+        ("CORO1A CORO1B CORO1C CORO6", "Coronin family"),
+        ("GIMAP1 GIMAP2 GIMAP4 GIMAP6 GIMAP7", "GTPase, IMAP family"),
+        ("ZNF17 ZNF18 ZNF19 ZNF20", "ZNF17, "),
+        ("CHPF CHPF2 CHSY1 CHSY3", "Chondroitin sulfate biosynthesis"),
+        ("EIF4E2 GIGYF1 GIGYF2 ZNF598", "EIF4E2, "),
+    ],
+)
+def test_where_terms_are_poor_the_name_is_a_family_s_or_a_plainer_one(genes, start):
+    assert name_in_genome(*genes.split()).startswith(start)
+
+
+def test_chosen_aspects_leave_families_out():
+    genes = "SPANXA1", "SPANXA2", "SPANXB1", "SPANXC", "SPANXN4"
+    assert human_name(*genes) == "SPANX family"
+    assert "family" not in human_name(*genes, aspects=["CC"])

@@ -4,12 +4,15 @@ Fit is judged from the annotations and not from p-values, which favour large ter
 list, pass nothing.
 """
 
+from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from moduscape.analysis.terms.appeal import appeal_of_terms
-from moduscape.core.arrays import Array, Sparse, binary, row_of_entries, row_sizes
+from moduscape.analysis.terms.sisters import LEAST_OF_A_RIVAL, Complex, settle
+from moduscape.core.arrays import Array, Sparse, binary, columns_in_row, row_of_entries, row_sizes
 from moduscape.data.known.annotations import Annotations
 
 _LARGEST_TERM, _LARGEST_FOR_TWO = 500, 4
@@ -19,6 +22,8 @@ _POWER_OF_A_COMPLEX, _POWER_OF_OTHERS = 0.35, 0.5
 _LEAST_FIT = 0.2
 # As shares of the cluster: what a name must cover, and what each of two joined terms must.
 _LEAST_COVER, _LEAST_PART = 0.5, 0.2
+# A complex that is mostly there names the cluster of it and its partners.
+_LEAST_CORE, _WHOLE_CORE, _AS_A_CORE = 0.4, 0.6, 0.75
 _LEAST_WHOLE_PART = 0.25
 _ALL_BUT_A_FEW = 0.9
 _JOINING = 0.88
@@ -30,11 +35,13 @@ class Fits(NamedTuple):
 
     terms: two positions in the annotations, each -1 if it is not needed or none fits.
     wholeness: the share of the terms' genes that the cluster holds.
+    is_core: the term is a complex that covers less than half of the cluster.
     """
 
     terms: Array
     fit: Array
     wholeness: Array
+    is_core: Array
 
 
 class _Terms(NamedTuple):
@@ -63,7 +70,8 @@ def best_fits(
     """clusters: by the annotations' genes. present: which of those the dataset has."""
     terms, none = _usable_terms(annotations, present, allowed), np.full(len(sizes), -1)
     if not len(terms.positions) or not clusters.nnz:
-        return Fits(np.column_stack([none, none]), np.zeros(len(sizes)), np.zeros(len(sizes)))
+        fit, wholeness = np.zeros((2, len(sizes)))
+        return Fits(np.column_stack([none, none]), fit, wholeness, fit > 0)
     by_gene = terms.genes.T.tocsr()
     hits = _enough(clusters @ by_gene, sizes)
     alone = _best(terms, hits, hits, sizes, _LEAST_COVER, 1)
@@ -94,7 +102,54 @@ def best_fits(
     chosen = np.where(is_pair, [one, other], [terms.positions[alone.term], none]).T
     chosen[fit < _LEAST_FIT] = -1
     wholeness = np.where(is_pair, np.maximum(first.wholeness, second.wholeness), alone.wholeness)
-    return Fits(chosen, fit, wholeness)
+    is_core = (fit >= _LEAST_FIT) & ~is_pair & (alone.cover < _LEAST_COVER)
+    fits = Fits(chosen, fit, wholeness, is_core)
+    leader = np.where(is_pair, first.term, alone.term)
+    is_open = terms.is_complex[leader] & (fit >= _LEAST_FIT) & (~is_pair | (shared > 0))
+    for cluster, rivals in _rivals(terms, annotations, clusters, hits, sizes, leader, is_open):
+        _rename(fits, cluster, rivals)
+    return fits
+
+
+def _rivals(
+    terms: _Terms,
+    annotations: Annotations,
+    clusters: Sparse,
+    hits: Sparse,
+    sizes: Array,
+    leader: Array,
+    is_open: Array,
+) -> Iterator[tuple[int, list[Complex]]]:
+    """For each open cluster that has any: its leading complex, then the others by their fit."""
+    rows, term = row_of_entries(hits), hits.indices
+    wholeness = hits.data / terms.sizes[term]
+    fit = _fit(terms, term, hits.data / sizes[rows], wholeness)
+    leads, best = term == leader[rows], np.zeros(len(sizes))
+    best[rows[leads]] = fit[leads]
+    is_near = is_open[rows] & terms.is_complex[term] & (fit >= LEAST_OF_A_RIVAL * best[rows])
+    is_near &= np.bincount(rows[is_near], minlength=len(sizes))[rows] > 1
+    [near] = np.nonzero(is_near)
+    order = near[np.lexsort((-fit[near], ~leads[near], rows[near]))]
+    for cluster, entries in groupby(order.tolist(), lambda entry: int(rows[entry])):
+        own, rivals = frozenset(columns_in_row(clusters, cluster).tolist()), []
+        for entry in entries:
+            position = terms.positions[term[entry]]
+            members = own.intersection(columns_in_row(terms.genes, term[entry]).tolist())
+            words = annotations.ids[position], annotations.names[position]
+            rivals.append(Complex(position, *words, members, wholeness[entry], fit[entry]))
+        yield cluster, rivals
+
+
+def _rename(fits: Fits, cluster: int, rivals: list[Complex]) -> None:
+    """Of two terms that are joined already, the second stays unless a sister takes its place."""
+    first, *sisters = settle(rivals[0], rivals[1:])
+    if sisters:
+        if len(first.name + sisters[0].name) <= _LONGEST_PAIR:
+            fits.terms[cluster] = first.term, sisters[0].term
+    elif fits.terms[cluster, 1] < 0:
+        fits.terms[cluster, 0], fits.wholeness[cluster] = first.term, first.wholeness
+    elif first.members <= rivals[0].members and first.term != fits.terms[cluster, 1]:
+        fits.terms[cluster, 0] = first.term
 
 
 def _usable_terms(annotations: Annotations, present: Array, allowed: Array) -> _Terms:
@@ -123,7 +178,9 @@ def _best(
     best = _Best(np.zeros(len(sizes), int), *np.zeros((4, len(sizes))))
     rows = row_of_entries(covered)
     cover = covered.data / sizes[rows]
-    within = (cover >= least) & (cover <= most)
+    is_core = terms.is_complex[covered.indices] & (cover >= _LEAST_CORE) & (covered.data > 2)
+    is_core &= covered.data >= _WHOLE_CORE * terms.sizes[covered.indices]
+    within = ((cover >= least) | is_core) & (cover <= most)
     # Many a pair of proteins shares some term or other.
     is_tiny = (row_sizes(terms.genes) <= _LARGEST_FOR_TWO)[covered.indices]
     within &= (covered.data > 2) | (is_tiny & ((cover > 0.5) | terms.is_complex[covered.indices]))
@@ -132,10 +189,15 @@ def _best(
     rows, term, cover = rows[within], covered.indices[within], cover[within]
     counts = hits[rows, term]
     wholeness = counts / terms.sizes[term]
-    power = np.where(terms.is_complex[term], _POWER_OF_A_COMPLEX, _POWER_OF_OTHERS)
-    fit = cover * wholeness**power * terms.appeal[term]
+    fit = _fit(terms, term, cover, wholeness) * np.where(cover < least, _AS_A_CORE, 1)
     order = np.lexsort((-fit, rows))
     firsts = order[np.diff(rows[order], prepend=-1) > 0]
     for column, values in zip(best, (term, counts, cover, wholeness, fit), strict=True):
         column[rows[firsts]] = values[firsts]
     return best
+
+
+def _fit(terms: _Terms, term: Array, cover: Array, wholeness: Array) -> Array:
+    power = np.where(terms.is_complex[term], _POWER_OF_A_COMPLEX, _POWER_OF_OTHERS)
+    fit: Array = cover * wholeness**power * terms.appeal[term]
+    return fit

@@ -1,22 +1,26 @@
 """A unique name for each cluster."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from moduscape.analysis.terms.appeal import is_awkward
+from moduscape.analysis.terms.families import Family, family_of
 from moduscape.analysis.terms.fitting import Fits, best_fits
 from moduscape.core.arrays import (
     Array,
     Sparse,
     binary,
     by_row,
+    columns_in_row,
     incidence,
     row_of_entries,
     row_sizes,
 )
 from moduscape.core.dataset import Dataset
+from moduscape.data.known.annotations import Annotations
 from moduscape.data.messages import shorten
 
 if TYPE_CHECKING:
@@ -26,6 +30,10 @@ _HUB_COUNT = 5
 _LONGEST_TERM = 80
 # A cluster that holds less of its term than this says which part it is.
 _WHOLE_ENOUGH = 1 / 3
+# A family of genes may take the place of a process or pathway that fits less well than this.
+_WEAK_FIT = 0.35
+# A family that is less of its cluster than this says who else is there.
+_NEARLY_ALL = 0.75
 
 
 class Naming(NamedTuple):
@@ -54,13 +62,40 @@ def name_clusters(dataset: Dataset, membership: Sparse, enrichment: Enrichment |
 
     terms = [[term for term in pair if term >= 0] for pair in fits.terms.tolist()]
     titles = [_title(annotations.names[pair].tolist()) for pair in terms]
+    cores = {
+        cluster: set().union(*map(annotations.symbols_in, annotations.ids[terms[cluster]]))
+        for cluster in np.flatnonzero(fits.is_core).tolist()
+    }
+    # Whoever chooses the aspects or brings gene sets wants names from those alone.
+    if annotations.aspects.any() and enrichment.in_aspects.all():
+        for cluster, family in _families(clusters, sizes, fits, annotations):
+            titles[cluster], terms[cluster] = _capitalised(family.title), []
+            fits.fit[cluster], fits.wholeness[cluster] = family.fit, family.wholeness
+            if len(family.symbols) < _NEARLY_ALL * sizes[cluster]:
+                cores[cluster] = family.symbols
     symbols = [
         annotations.genes.symbols[gene] if gene >= 0 else node
         for node, gene in zip(dataset.nodes, genes, strict=True)
     ]
     order = np.argsort(-fits.fit, kind="stable").tolist()
-    choices = _choices(titles, _members(dataset, membership, symbols), fits, order)
+    members = _members(dataset, membership, symbols)
+    choices = _choices(titles, members, fits, order)
+    for cluster, core in cores.items():
+        choices[cluster][:0] = _with_others(titles[cluster], members[cluster], core)
     return Naming(_unique(choices, order), [tuple(annotations.ids[pair]) for pair in terms])
+
+
+def _families(
+    clusters: Sparse, sizes: Array, fits: Fits, annotations: Annotations
+) -> Iterator[tuple[int, Family]]:
+    """For the clusters that have no term, or an awkward one that fits less well."""
+    for cluster, (term, fit) in enumerate(zip(fits.terms[:, 0], fits.fit, strict=True)):
+        is_weak = fit < _WEAK_FIT and not annotations.is_complex[term]
+        if term < 0 or (is_weak and is_awkward(term, annotations)):
+            genes = columns_in_row(clusters, cluster).tolist()
+            family = family_of(genes, sizes[cluster], annotations.genes)
+            if family and (term < 0 or family.fit > fit):
+                yield cluster, family
 
 
 def _title(terms: list[str]) -> str:
@@ -86,10 +121,14 @@ def _choices(
         if title and holder == cluster and fits.wholeness[cluster] >= _WHOLE_ENOUGH:
             names.insert(0, title)
         elif title and len(core := set(members[holder])) < len(own) and core <= set(own):
-            added = [member for member in own if member not in core]
-            names = [f"{title} (with {pair})" for pair in _pairs(added) if pair] + names
+            names = _with_others(title, own, core) + names
         choices.append(names)
     return choices
+
+
+def _with_others(title: str, members: list[str], core: set[str]) -> list[str]:
+    added = [member for member in members if member not in core]
+    return [f"{title} (with {pair})" for pair in _pairs(added) if pair]
 
 
 def _pairs(hubs: list[str]) -> list[str]:
