@@ -15,7 +15,7 @@ if result := awaited_result(scene):
     if result.dataset.hits:
         show_fates(result.dataset, result.findings)
     finding.show_search(result)
-    left, right = st.columns([5, 6])
+    left, right = st.columns([8, 7])
     with right:
         show_chosen(result)
     overview = left.container(border=True)

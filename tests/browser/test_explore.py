@@ -59,6 +59,27 @@ def test_searching_and_clicking_move_every_part(page, dashboard):
     expect(page.get_by_text("Cluster 2", exact=True)).to_be_visible()
 
 
+def test_a_click_does_not_send_the_overview_again_and_a_second_unfolds_a_disc(page, dashboard):
+    received = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda f: received.append(f)))
+    page.goto(f"{dashboard}/explore")
+    disc = module(page, "overview", 30)
+    disc.wait_for()
+    settle(page)
+    button(drawing(page, "overview"), "Zoom in").click()
+    button(drawing(page, "overview"), "Fit").click()
+    assert any(b'"key": "overview"' in frame for frame in received)
+    received.clear()
+    disc.locator("circle").click()
+    expect(page.get_by_text("Cluster 30", exact=True)).to_be_visible()
+    settle(page)
+    assert not any(b'"key": "overview"' in frame for frame in received)
+    disc.locator("circle").click()
+    expect(disc.locator(".protein").first).to_be_visible()
+    module(page, "overview", 3).locator("circle").click(modifiers=["Shift"])
+    expect(drawing(page, "subnetwork").locator(".module")).to_have_count(2)
+
+
 def test_a_family_opens_closes_and_follows_the_chosen_cluster(page, dashboard):
     def click(row, x):
         settle(page)

@@ -22,7 +22,7 @@ def show_edits(
 ) -> None:
     """`choose` gets a new merged cluster."""
     edits, clusters = editor.findings.edits, tuple(chosen)
-    last, is_one = clusters[-1], len(clusters) == 1
+    last, is_one = clusters[-1] if clusters else 0, len(clusters) == 1
 
     def make(kind: str, text: str = "") -> None:
         after = editor.make(Edit(kind, clusters, text))  # type: ignore[arg-type]
@@ -35,7 +35,15 @@ def show_edits(
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         colour = edits.colours.get(last, cluster_colour(last))
         recolour = partial(make, "recolour")
-        control(st.color_picker, "Colour", colour, recolour, key=f"colour-{key}", **look)
+        control(
+            st.color_picker,
+            "Colour",
+            colour,
+            recolour,
+            key=f"colour-{key}",
+            disabled=not clusters,
+            **look,
+        )
         control(
             st.text_input,
             "The module's name",
@@ -50,9 +58,17 @@ def show_edits(
         )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         about = "Shift-click two or more modules in the figure." if is_one else None
-        button("Merge", make, "merge", key="merge", size="small", disabled=is_one, help=about)
-        kind = "show" if edits.hidden.issuperset(clusters) else "hide"
-        button(kind.title(), make, kind, key=kind, size="small")
+        button(
+            "Merge",
+            make,
+            "merge",
+            key="merge",
+            size="small",
+            disabled=len(clusters) < 2,
+            help=about,
+        )
+        kind = "show" if clusters and edits.hidden.issuperset(clusters) else "hide"
+        button(kind.title(), make, kind, key=kind, size="small", disabled=not clusters)
         button("Undo", undo, editor, key="undo", size="small", disabled=not edits.steps)
         with st.popover(f"Your edits ({len(edits.steps):,})", size="small", key="edits"):
             _show_made(editor, names)

@@ -33,14 +33,26 @@ export default function ({ data, parentElement, setStateValue }) {
     // A move that brought no new drawing was refused.
     if (mount.isMoved && marks.drawing === data.drawing) draw();
     mount.viewer.mark(marks);
+    const shown = `${marks.clusters} ${host.querySelectorAll(".folded").length}`;
+    if (data.scrolls && mount.shown !== shown) bringIntoView(host);
+    mount.shown = shown;
   }
 
   if (kept.stamp !== data.stamp) Object.assign(kept, { stamp: data.stamp, view: { zoom: 1, x: 0, y: 0 } });
   host.style.setProperty("--most-height", `${data.height}px`);
+  host.classList.toggle("scrolls", data.scrolls);
   host.classList.toggle("on-paper", data.on_paper);
   if (mount.svg !== data.svg || mount.view !== kept.view) draw();
   hear();
   mount.stop?.();
   addEventListener("figure-marks", hear);
   return (mount.stop = () => removeEventListener("figure-marks", hear));
+}
+
+// Within the figure's own box: the page stays where it is.
+function bringIntoView(host) {
+  const part = host.querySelector(".module:is(.chosen, .holding)")?.getBoundingClientRect();
+  const box = host.getBoundingClientRect();
+  if (part && (part.bottom < box.top + 40 || part.top > box.bottom - 20))
+    host.scrollBy({ top: (part.top + part.bottom - box.top - box.bottom) / 2 });
 }

@@ -54,9 +54,10 @@ def show_figure(
     pick: Callable[[Pick], None] = lambda _: None,
     *,
     height: int,
+    scrolls: bool = False,
     on_paper: bool = False,
 ) -> None:
-    """height: in pixels. A figure that would be unreadable at that height grows."""
+    """height: in pixels. A figure that would be unreadable at that height grows, or `scrolls`."""
     name, heard = f"figure-{key}", st.session_state.setdefault("heard_from_figures", {})
     # After a restart, a browser sends what it last sent, and a move must not be made twice.
     session = st.session_state.setdefault("figure_session", secrets.token_hex(8))
@@ -73,7 +74,7 @@ def show_figure(
     # Streamlit sends a large element again only if it has changed, so the marks go apart.
     data = {"key": key, "svg": drawn.svg, "drawing": drawing, "stamp": stamp, "height": height}
     viewer = st.components.v2.component("network_figure", html=_HTML, css=_CSS, js=_JS)
-    viewer(key=name, data=data | {"on_paper": on_paper}, on_events_change=hear)
+    viewer(key=name, data=data | {"scrolls": scrolls, "on_paper": on_paper}, on_events_change=hear)
     before = heard.get(key)
     hear()
     if heard.get(key) != before:

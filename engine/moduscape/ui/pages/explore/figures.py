@@ -15,7 +15,8 @@ from moduscape.ui.widgets.controls import segments
 from moduscape.ui.widgets.editing import show_edits
 from moduscape.ui.widgets.figure import Marks, Pick, show_figure
 
-_HEIGHT = 520
+# The table below it stays within reach of the close-up.
+_HEIGHT = 560
 # A larger cluster opens on the clusters inside it.
 _MOST_AS_ONE = 60
 
@@ -30,13 +31,13 @@ def show_all_clusters(result: Result) -> None:
             result.tab.view(whole=tuple({*result.view.whole} ^ {picked.clusters[0] + 1}))
         _choose(result, picked)
 
-    if chosen := result.chosen_clusters:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            show_edits(result.editor, findings.names, chosen, lambda c: result.select(Selection(c)))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        chosen = result.chosen_clusters
+        show_edits(result.editor, findings.names, chosen, lambda c: result.select(Selection(c)))
     figure = overview_of(result)
     above = () if focus.cluster is None else ancestors(findings.shown_under, focus.cluster)
     marks = Marks(result.chosen_clusters, focus.node, list(above))
-    show_figure("overview", figure, result.editor, marks, pick, height=_HEIGHT)
+    show_figure("overview", figure, result.editor, marks, pick, height=_HEIGHT, scrolls=True)
     is_folded = 'class="module folded"' in figure.svg
     st.caption(
         f"{findings.original.clustering.in_words}. Click one to open it"
