@@ -65,7 +65,7 @@ def cluster_exhibits(findings: Findings, cluster: int) -> dict[str, Exhibit]:
         caption = (
             "Bars are labelled with the members / the background's proteins that have the term."
         )
-        found[BARS] = Exhibit(partial(term_bars, best, cluster), caption)
+        found[BARS] = Exhibit(partial(term_bars, best, cluster, edits=findings.edits), caption)
         caption = "Terms that share genes lie close; size and colour show significance."
         found[BUBBLES] = Exhibit(partial(_named_bubbles, enrichment, terms), caption)
     return found

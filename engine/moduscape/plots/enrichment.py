@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 
 from moduscape.analysis.terms.enrichment import Enrichment
 from moduscape.analysis.terms.positions import term_positions
+from moduscape.core.edits import Edits
 from moduscape.plots.labels import name_labels
 from moduscape.plots.style import GREY, cluster_colour, colour_bar, figure, plain, plane, view_of
 
@@ -20,14 +21,16 @@ _STRENGTH = "−log₁₀ p"
 _STRENGTH_COLOURS = ("#4575B4", "#91BFDB", "#FEC980", "#F07B4A", "#C92A27")
 
 
-def term_bars(terms: pd.DataFrame, cluster: int, *, most: int = 10) -> go.Figure:
+def term_bars(
+    terms: pd.DataFrame, cluster: int, *, most: int = 10, edits: Edits | None = None
+) -> go.Figure:
     """`terms` are one cluster's rows of an enrichment table."""
     terms = terms.head(most)
     bars = go.Bar(
         x=terms["neg_log10_q"],
         y=np.arange(len(terms)),
         orientation="h",
-        marker={"color": cluster_colour(cluster), "cornerradius": 3},
+        marker={"color": cluster_colour(cluster, edits), "cornerradius": 3},
         text=[f"{row.hits}/{row.term_size}" for row in terms.itertuples()],
         textposition="auto",
         textangle=0,

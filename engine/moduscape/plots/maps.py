@@ -87,7 +87,7 @@ def cluster_map(
     if chosen is not None:
         ring: dict[str, Any] = {
             "color": "rgba(0,0,0,0)",
-            "line": {"color": cluster_colour(chosen), "width": 1.5},
+            "line": {"color": cluster_colour(chosen, findings.edits), "width": 1.5},
         }
         members = findings.clustering.members(chosen)
         traces.append(points(members, findings.names[chosen], size=size + 3, **ring))
@@ -135,7 +135,12 @@ def _clusters(findings: Findings, chosen: int | None) -> list[_Group]:
         (np.flatnonzero(rest & (clustering.labels >= 0)), "Other clusters", _OTHERS, True),
     ]
     groups += [
-        (np.flatnonzero(shown == c), findings.names[c], cluster_colour(c), _has_legend(findings))
+        (
+            np.flatnonzero(shown == c),
+            findings.names[c],
+            cluster_colour(c, findings.edits),
+            _has_legend(findings),
+        )
         for c in np.unique(shown[~rest]).tolist()
     ]
     return [group for group in groups if len(group[0])]

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb, unlabel_rgb
 
 from moduscape.core.arrays import Array
+from moduscape.core.edits import Edits
 
 # From Okabe and Ito's palette, then Paul Tol's muted and light ones.
 PALETTE = (
@@ -31,8 +32,9 @@ HIDDEN_AXIS = {"visible": False}
 LEGEND_BELOW = {"orientation": "h", "yanchor": "top", "y": 0, "itemsizing": "constant"}
 
 
-def cluster_colour(cluster: int) -> str:
-    return PALETTE[cluster % len(PALETTE)]
+def cluster_colour(cluster: int, edits: Edits | None = None) -> str:
+    own = edits.colours.get(cluster) if edits else None
+    return own or PALETTE[cluster % len(PALETTE)]
 
 
 def coloured_clusters(significant: Array) -> Array:

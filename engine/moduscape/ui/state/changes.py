@@ -82,7 +82,9 @@ def with_selection(
     region: tuple[int, ...] = (),
     together: tuple[int, ...] = (),
 ) -> Choices:
-    return with_view(choices, cluster=cluster, node=node, region=region, together=together)
+    return with_view(
+        choices, cluster=cluster, node=node, region=region, together=together, close_up=None
+    )
 
 
 def with_clusters_up_to(choices: Choices, count: int, of_an_experiment: bool) -> Choices:

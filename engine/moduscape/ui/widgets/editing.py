@@ -33,7 +33,7 @@ def show_edits(
     key = "-".join(map(str, clusters))
     look: dict[str, Any] = {"label_visibility": "collapsed"}
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        colour = edits.colours.get(last, cluster_colour(last))
+        colour = cluster_colour(last, edits)
         recolour = partial(make, "recolour")
         control(
             st.color_picker,

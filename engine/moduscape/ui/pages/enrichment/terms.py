@@ -7,6 +7,7 @@ import streamlit as st
 
 from moduscape.analysis.terms.enrichment import Enrichment
 from moduscape.core.arrays import incidence
+from moduscape.core.edits import Edits
 from moduscape.core.evidence import MAX_Q
 from moduscape.plots.enrichment import term_bars, term_bubbles, term_dots
 from moduscape.ui.state.scene import Result, Scene
@@ -77,7 +78,14 @@ def show_whole_list(scene: Scene) -> None:
         _show_terms(scene, enrichment, 0, "The whole list", _BARS)
 
 
-def _show_terms(scene: Scene, enrichment: Enrichment, cluster: int, name: str, view: str) -> None:
+def _show_terms(
+    scene: Scene,
+    enrichment: Enrichment,
+    cluster: int,
+    name: str,
+    view: str,
+    edits: Edits | None = None,
+) -> None:
     everything = enrichment.of_cluster(cluster + 1)
     best = enrichment.of_cluster(cluster + 1, folded=True)
     if everything.empty:
@@ -87,7 +95,7 @@ def _show_terms(scene: Scene, enrichment: Enrichment, cluster: int, name: str, v
     elif view == _BARS:
         caption = "Longer is surer. 8/10 means that it holds 8 of the 10 proteins with that term."
         with st.card(literal(name), caption=caption, height="content"):
-            chart(term_bars(best, cluster, most=12), "bars", "The most enriched terms")
+            chart(term_bars(best, cluster, most=12, edits=edits), "bars", "The most enriched terms")
     else:
         caption = "Terms that share genes lie close; size and colour show significance."
         with st.card(literal(name), caption=caption, height="content"):

@@ -142,7 +142,8 @@ def _show_terms(scene: Scene, findings: ExperimentFindings, cluster: int) -> Non
         st.caption("There are no annotations for this network. The Enrichment page adds some.")
         return
     if len(terms := enrichment.of_cluster(cluster + 1, folded=True)):
-        chart(term_bars(terms, cluster, most=6), "terms", "The module's most enriched terms")
+        bars = term_bars(terms, cluster, most=6, edits=findings.modules.edits)
+        chart(bars, "terms", "The module's most enriched terms")
     else:
         st.markdown("No term is enriched in it.")
     caption = enrichment.caption

@@ -83,7 +83,8 @@ def _show_cluster(result: Result, focus: Selection, cluster: int) -> None:
     if findings.enrichment:
         terms = findings.enrichment.of_cluster(cluster + 1, folded=True)
         if len(terms):
-            chart(term_bars(terms, cluster, most=5), "terms", "The cluster's most enriched terms")
+            bars = term_bars(terms, cluster, most=5, edits=findings.edits)
+            chart(bars, "terms", "The cluster's most enriched terms")
         else:
             st.caption(f"No term is enriched at q ≤ {MAX_Q}.")
     _show_members(findings, members)

@@ -17,7 +17,7 @@ from moduscape.ui.widgets.figure import Marks, Pick, show_figure
 
 # The table below it stays within reach of the close-up.
 _HEIGHT = 560
-# A larger cluster opens on the clusters inside it.
+# A larger cluster opens on the clusters inside it, unless one of its proteins was sought.
 _MOST_AS_ONE = 60
 
 
@@ -40,9 +40,9 @@ def show_all_clusters(result: Result) -> None:
     show_figure("overview", figure, result.editor, marks, pick, height=_HEIGHT, scrolls=True)
     is_folded = 'class="module folded"' in figure.svg
     st.caption(
-        f"{findings.original.clustering.in_words}. Click one to open it"
-        + ", and again to unfold it here" * is_folded
-        + "; Shift-click for several, and drag to move."
+        f"{findings.original.clustering.in_words}. Click to open"
+        + ", again to unfold" * is_folded
+        + ", Shift-click for several; drag to move."
     )
 
 
@@ -54,6 +54,7 @@ def show_close_up(result: Result, cluster: int) -> None:
     def pick(picked: Pick) -> None:
         if picked.node is not None:
             result.select(replace(result.focus, node=picked.node), together=clusters)
+            result.tab.view(close_up="inside" if is_inside else "members")
         else:
             _choose(result, picked)
 
@@ -81,5 +82,7 @@ def _wants_inside(result: Result, cluster: int) -> bool:
         return False
     is_large = result.findings.clustering.sizes[cluster] > _MOST_AS_ONE
     titles = {"members": "All members", "inside": f"Clusters inside it ({count:,})"}
-    value = result.view.close_up or ("inside" if is_large else "members")
+    value = result.view.close_up or (
+        "inside" if is_large and result.focus.node is None else "members"
+    )
     return bool(segments(result, "Close-up", "close_up", titles, value=value) == "inside")
