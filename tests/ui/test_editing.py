@@ -9,10 +9,12 @@ from moduscape.core.edits import Edit, Edits
 from moduscape.core.errors import SettingsError
 from moduscape.data.files import Upload
 from moduscape.data.recipes import Recipe
+from moduscape.plots.drawing.figure import draw_clusters
 from moduscape.runs import store
 from moduscape.runs.runfile import run_to_bytes
 from moduscape.studies.attachments import edits_of, with_findings
 from moduscape.ui.state import changes, experiments
+from moduscape.ui.state.drawings import overview_of
 from moduscape.ui.state.editing import edits_for
 from moduscape.ui.state.opening import open_run_file
 from moduscape.ui.state.selection import Selection
@@ -44,6 +46,27 @@ def test_an_edit_saves_the_run_and_is_the_visitors_alone(new_tab):
     assert settle(stranger).findings.names == names
     assert settle(new_tab(tab.link(), "newcomer")).findings.edits == Edits()
     assert settle(stranger).findings_key != settle(tab).findings_key
+
+
+def test_deleting_the_run_deletes_its_edits_in_every_tab(new_tab):
+    settle(new_tab(AROUND)).editor.make(RENAME)
+    later = new_tab(AROUND)
+    assert settle(later).findings.names[0] == NAME
+    store.delete_run(later.visitor.owner, history(later)[0].id)
+    assert settle(later).findings.edits == Edits()
+
+
+def test_a_move_holds_in_its_own_figure_alone(new_tab):
+    tab, stranger = new_tab(AROUND), new_tab(AROUND, "stranger")
+    before = overview_of(settle(tab))
+    shape = before.layout.shapes[0]
+    close_up = draw_clusters(settle(tab).findings, [shape.module.cluster]).svg
+    settle(tab).editor.make(Edit("move", (), before.place + shape.id, 0, 30))
+    after = overview_of(settle(tab))
+    assert after.layout.by_id[shape.id].place - shape.place == pytest.approx(30j)
+    assert after.svg == draw_clusters(settle(tab).findings).svg
+    assert draw_clusters(settle(tab).findings, [shape.module.cluster]).svg == close_up
+    assert overview_of(settle(stranger)).svg == before.svg
 
 
 def test_a_refused_edit_saves_nothing(new_tab):

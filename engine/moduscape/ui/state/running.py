@@ -11,6 +11,7 @@ from moduscape.analysis.maps.projections import Technique
 from moduscape.core.codec import digest
 from moduscape.core.context import Context
 from moduscape.core.details import NodeMap
+from moduscape.core.edits import Edits
 from moduscape.core.errors import ModuscapeError, NeedsWorker
 from moduscape.data.recipes import Recipe
 from moduscape.methods.registry import all_methods
@@ -59,7 +60,10 @@ def result_of(scene: Scene, *, start: bool = True) -> Result | None:
         findings = tab.computed("findings", key, partial(tab.visitor.shared.recent.put, key, fresh))
         _save_if_new(scene, run, findings, held.run, before and before.run)
         tab.hold("last result", None, scene.choices)
-        if (edits := edits_for(tab, run)) != attachments.edits_of(run):
+        is_deleted = not _stored(scene) and store.was_deleted(tab.visitor.owner, run.id)
+        # A run that was read from the store still has the edits that were deleted with it.
+        edits = Edits() if is_deleted else edits_for(tab, run)
+        if edits != attachments.edits_of(run):
             run = run.attach(attachments.EDITS, edits)
         if edits.steps:
             findings = tab.computed("edited", (key, edits), partial(findings.with_edits, edits))

@@ -65,7 +65,7 @@ def show_enrichment(result: Result) -> None:
             chart(term_dots(enrichment, clusters, findings.names), "dots", "Terms across clusters")
         _show_captions(result, enrichment)
     else:
-        _show_terms(result, enrichment, cluster, findings.names[cluster], view)
+        _show_terms(result, enrichment, cluster, findings.names[cluster], view, findings.edits)
 
 
 def show_whole_list(scene: Scene) -> None:
