@@ -47,7 +47,7 @@ def test_searching_and_clicking_move_every_part(page, dashboard):
     expect(page.get_by_text("Did you mean TP53")).to_be_visible()
 
     settle(page)
-    module(page, "overview", 1).locator("circle").click()
+    module(page, "overview", 1).locator("circle").last.click()
     expect(page.get_by_text("Cluster 1", exact=True)).to_be_visible()
     page.get_by_text("Flat list").click()
     settle(page)
@@ -70,13 +70,15 @@ def test_a_click_does_not_send_the_overview_again_and_a_second_unfolds_a_disc(pa
     button(drawing(page, "overview"), "Fit").click()
     assert any(b'"key": "overview"' in frame for frame in received)
     received.clear()
-    disc.locator("circle").click()
+    disc.locator("circle").last.click()
     expect(page.get_by_text(f"Cluster {number}", exact=True)).to_be_visible()
     settle(page)
     assert not any(b'"key": "overview"' in frame for frame in received)
-    disc.locator("circle").click()
+    disc.locator("circle").last.click()
     expect(disc.locator(".protein").first).to_be_visible()
-    drawing(page, "overview").locator(".folded circle").nth(50).click(modifiers=["Shift"])
+    drawing(page, "overview").locator(".folded > circle:last-of-type").nth(50).click(
+        modifiers=["Shift"]
+    )
     expect(drawing(page, "subnetwork").locator(".module")).to_have_count(2)
 
 

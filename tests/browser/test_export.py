@@ -74,7 +74,7 @@ def test_the_workbook_and_a_report_that_works_offline(dashboard, page, tmp_path)
         expect(reader.locator("figure img:not([src])")).to_have_count(0)
         assert reader.locator("figure img").count() >= 6
         overview = reader.locator(".viewer").first
-        overview.locator(".module circle").first.click()
+        overview.locator(".folded > circle:last-of-type").first.click()
         expect(overview.locator(".module.chosen")).to_have_count(1)
         assert [url for url in requests if not url.startswith("data:")] == [report.as_uri()]
 
