@@ -86,11 +86,15 @@ def _rim(part: Part | Seat, towards: complex, link: Link) -> complex:
         return part.place + direction * part.radius * glyphs.SHARES[part.protein.mark]
     if isinstance(part, Roll):
         return exit_point(part.outline, part.place, towards)
-    if isinstance(part, Shape):
-        rim, box = exit_point(part.outline, part.place, towards), part.title_box
-    else:
-        rim, box = part.place + direction * 0.6 * BAIT_RADIUS, bounds(part.extent[3:])
-    return past_box(box, rim, towards) if link.kind == "bait" else rim
+    if isinstance(part, Diamond):
+        rim = part.place + direction * 0.6 * BAIT_RADIUS
+        return past_box(bounds(part.extent[3:]), rim, towards)
+    rim, size = exit_point(part.outline, part.place, towards), part.title_size
+    # Line by line, or it would end in the air beside a short one.
+    for words, corner in part.lettering if link.kind == "bait" else ():
+        far = corner + complex(sizes.width_of(words, size, bold=bool(part.seats)), LINE * size)
+        rim = past_box((corner, far), rim, towards)
+    return rim
 
 
 def _link(link: Link, layout: Layout, paint: Paint, crowding: Counter[str]) -> str:
