@@ -97,10 +97,11 @@ def test_a_large_network_fits_a_page_and_counts_the_rest(width_mm):
     assert (len(opened.shapes), len(opened.seats)) == (shown, 5)
 
 
-def test_a_module_without_room_folds_and_leaves_the_next_open():
-    findings = modules_of([range(400), range(400, 405)], 405)
-    shapes = draw_clusters(findings, width_mm=89).layout.shapes
-    assert [len(shape.seats) for shape in shapes] == [0, 5]
+@pytest.mark.parametrize(("count", "seats"), [(600, 600), (610, 0)])
+def test_modules_fold_only_past_600_proteins(count, seats):
+    findings = modules_of([range(n, n + 10) for n in range(0, count, 10)], count)
+    layout = draw_clusters(findings).layout
+    assert (len(layout.seats), len(layout.shapes)) == (seats, count / 10)
 
 
 def test_each_of_many_baits_has_a_frame_with_all_its_preys():

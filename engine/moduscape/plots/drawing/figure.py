@@ -101,8 +101,11 @@ def on_a_page(
     """What the user opens or moves may lengthen the picture, but takes nothing out of it."""
     room = Room()
     layout = lay_out(subject_in(room=room), width_mm)
+    # Modules of few enough proteins all stay open, even on more than a page.
+    must_stay_open = all(shape.seats for shape in layout.shapes)
     while (excess := whole_height(layout) / (PAGE_HEIGHT * POINTS_A_MM)) > 1:
-        if (smaller := _less_of(layout, room, 0.97 / excess)) == room:
+        smaller = _less_of(layout, room, 0.97 / excess)
+        if smaller == room or (must_stay_open and smaller.has_lists == room.has_lists):
             break
         room = smaller
         layout = lay_out(subject_in(room=room), layout.width_mm)
