@@ -102,7 +102,7 @@ def on_a_page(
     room = Room()
     layout = lay_out(subject_in(room=room), width_mm)
     # Modules of few enough proteins all stay open, even on more than a page.
-    must_stay_open = all(shape.seats for shape in layout.shapes)
+    must_stay_open = len(layout.shapes) < room.modules and all(s.seats for s in layout.shapes)
     while (excess := whole_height(layout) / (PAGE_HEIGHT * POINTS_A_MM)) > 1:
         smaller = _less_of(layout, room, 0.97 / excess)
         if smaller == room or (must_stay_open and smaller.has_lists == room.has_lists):
