@@ -65,7 +65,7 @@ def _field(scene: Scene, widget: Any, label: str, name: str, **look: Any) -> Non
 def _choose_source(scene: Scene) -> None:
     chosen, own = scene.choices.knowledge, organism_of(scene.dataset)
     # By the source and, for the current GO, its organism.
-    bundled = "Bundled, by orthology" if own in BY_ORTHOLOGY else "Bundled"
+    bundled = "Bundled GO, by orthology" if own in BY_ORTHOLOGY else "Bundled GO"
     titles = {("bundled", ""): bundled if own in BUNDLED_ORGANISMS else "None"}
     for name, organism in ORGANISMS.items():
         if is_downloaded(files := annotation_files(name)) and (
