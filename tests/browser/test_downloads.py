@@ -58,6 +58,7 @@ def test_whole_string_for_one_protein_of_another_organism(page, dashboard, servi
     button(page, "Build the network").click()
     expect(metric(page, "Organism")).to_have_text("Mouse")
     go_to(page, "Enrichment")
+    page.get_by_text("Current GO", exact=True).click()
     button(page, "Download from GO").click()
     expect(page.get_by_role("radio", name="Current GO: Mouse")).to_be_checked()
 
@@ -69,7 +70,7 @@ def test_a_yeast_network_is_fetched_only_when_chosen_and_checked(page, dashboard
     button(page, "Download what this view needs").click()
     # The imitation cannot have the real file, whose hash is known.
     expect(page.get_by_test_id("stAlert")).to_contain_text("Collins")
-    expect(page.get_by_role("heading", name="Human STRING network")).to_be_visible()
+    expect(page.get_by_role("heading", name="Human network")).to_be_visible()
     page.get_by_text("Krogan core yeast network").click()
     expect(page.get_by_test_id("stAlert")).to_contain_text("Krogan")
-    expect(page.get_by_role("radio", name="Human STRING network")).to_be_checked()
+    expect(page.get_by_role("radio", name="Human network")).to_be_checked()
