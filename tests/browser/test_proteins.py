@@ -64,6 +64,8 @@ def test_a_thin_list_gets_offers_and_names_leave_only_when_sent(page, dashboard,
     expect(metric(page, "Proteins")).to_have_text("80")
     button(page, "Add linker proteins").click()
     expect(metric(page, "Proteins")).not_to_have_text("80")
+    page.get_by_text("Add linker proteins that join the hits").click()
+    expect(metric(page, "Proteins")).to_have_text("80")
 
     paste(page, dashboard, random.Random(2).sample(load_example("human-string").nodes, 12))
     button(page, "Use STRING at 0.4").click()
