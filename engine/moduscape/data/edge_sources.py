@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
-from moduscape.core.arrays import Array, Sparse, binary, canonical, edges_of, row_sizes
+from moduscape.core.arrays import Array, Sparse, canonical, edges_of, row_sizes
 from moduscape.core.dataset import Dataset
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def source_titles(dataset: Dataset) -> dict[str, str]:
 def edges_by_source(dataset: Dataset) -> dict[str, int]:
     """By title."""
     return {
-        title: int(binary(dataset.edge_sources[name] * dataset.network).nnz)
+        title: int((dataset.edge_sources[name] * dataset.network).count_nonzero())
         for name, title in source_titles(dataset).items()
     }
 

@@ -15,12 +15,12 @@ from moduscape.core.arrays import Array, Sparse, by_row, edges_of
 from moduscape.core.dataset import Dataset
 from moduscape.data.edge_sources import sources_by_edge
 from moduscape.export.cx2_style import GREY, bypasses, style
+from moduscape.plots.drawing.markup import NOT_XML
 
 if TYPE_CHECKING:
     from moduscape.export.scenery import Scenery
     from moduscape.plots.drawing.parts import Layout
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # A parser would turn these into spaces inside an attribute.
 _ENTITIES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _MARKUP = re.compile('[&<>"]')
@@ -234,4 +234,4 @@ def to_xml(value: Any) -> str:
     text = "|".join(map(str, value)) if isinstance(value, list) else str(value)
     if text.isprintable() and not _MARKUP.search(text):
         return text
-    return escape(_NOT_XML.sub(lambda found: f"\\u{ord(found[0]):04x}", text), _ENTITIES)
+    return escape(NOT_XML.sub(lambda found: f"\\u{ord(found[0]):04x}", text), _ENTITIES)

@@ -43,10 +43,12 @@ def shared_run(context: Context, request: Request, seconds: float = 0) -> Run:
 
 
 def finished_run(cache: StageCache, request: Request) -> Run | None:
-    if (run := cache.get(_finished_key(request))) or not (
-        ready := read_prepared("run", request.key)
-    ):
-        return run
+    return cache.get(_finished_key(request)) or _prepared_run(request)
+
+
+def _prepared_run(request: Request) -> Run | None:
+    if (ready := read_prepared("run", request.key)) is None:
+        return None
     clustering, seconds, versions, attached = ready
     return Run(request.run_id, request, clustering, seconds, now(), versions, attached)
 

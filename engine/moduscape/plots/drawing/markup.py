@@ -9,7 +9,7 @@ import numpy as np
 
 from moduscape.core.arrays import Array
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # From the top of a line of text to its baseline, in ems.
 _ASCENT = 0.94
 
@@ -53,7 +53,7 @@ def slice_of(centre: complex, radius: float, number: int, count: int, **attribut
 # A module's lines repeat its ids thousands of times.
 @lru_cache(4096)
 def escaped(words: str) -> str:
-    return escape(_NOT_XML.sub("?", words), {'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
+    return escape(NOT_XML.sub("?", words), {'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 
 
 def _value(value: Any) -> str:

@@ -54,9 +54,7 @@ def clusters_subject(
         marks[~is_hit(dataset)] = "faint"
 
     def protein(node: int) -> Protein:
-        symbol, description = findings.knowledge.descriptions[node]
-        values = (float(dataset.values[by_value][node]),) if by_value else ()
-        return Protein(dataset.nodes[node], symbol, node, values, marks[node], description)
+        return protein_of(findings, node, by_value, marks[node])
 
     def module(cluster: int) -> Module:
         nodes = _best_connected_first(findings, cluster)
@@ -101,6 +99,12 @@ def clusters_subject(
         bait_means="Centre",
         faint_means="Linker",
     )
+
+
+def protein_of(findings: Findings, node: int, by_value: str | None, mark: Mark = "") -> Protein:
+    symbol, description = findings.knowledge.descriptions[node]
+    values = (float(findings.dataset.values[by_value][node]),) if by_value else ()
+    return Protein(findings.dataset.nodes[node], symbol, node, values, mark, description)
 
 
 def _centre(findings: Findings) -> int | None:

@@ -9,7 +9,7 @@ from moduscape.analysis.findings import Findings
 from moduscape.core.arrays import entries_of_row
 from moduscape.plots.drawing.figure import Drawing, as_moved
 from moduscape.plots.drawing.layout import lay_out
-from moduscape.plots.drawing.of_clusters import clusters_subject
+from moduscape.plots.drawing.of_clusters import clusters_subject, protein_of
 from moduscape.plots.drawing.subject import (
     Bait,
     Module,
@@ -83,9 +83,4 @@ def draw_partners(findings: Findings, node: int, by_value: str | None = None) ->
 def _proteins(
     findings: Findings, nodes: Iterable[int], by_value: str | None
 ) -> tuple[Protein, ...]:
-    def protein(node: int) -> Protein:
-        symbol, description = findings.knowledge.descriptions[node]
-        values = (float(findings.dataset.values[by_value][node]),) if by_value else ()
-        return Protein(findings.dataset.nodes[node], symbol, node, values, "", description)
-
-    return tuple(map(protein, nodes))
+    return tuple(protein_of(findings, node, by_value) for node in nodes)
