@@ -1,11 +1,12 @@
 """Small datasets for tests."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 from hypothesis import strategies as st
 
-from moduscape.core.arrays import symmetric_adjacency
+from moduscape.core.arrays import incidence, symmetric_adjacency
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset, sort_names
 
@@ -34,6 +35,25 @@ def planted(groups=4, size=10, inside=0.9, between=0.01, seed=0):
         if random.random() < (inside if a // size == b // size else between)
     ]
     return network(edges, nodes, labels=tuple(str(node // size) for node in nodes))
+
+
+def sets_of(groups, size):
+    return Dataset("test", "sets", tuple(map(str, range(size))), sets=incidence(groups, size))
+
+
+def purifications(complexes=20, size=6, seed=0):
+    """Each member is a bait that brings most of its complex, and some of ten sticky proteins."""
+    random, members = np.random.default_rng(seed), np.arange(complexes * size)
+    sets = [
+        {
+            bait,
+            *members[(members // size == bait // size) & (random.random(len(members)) < 0.75)],
+            *(len(members) + np.flatnonzero(random.random(10) < 0.3)),
+        }
+        for bait in members
+    ]
+    labels = tuple(map(str, members // size)) + ("",) * 10
+    return replace(sets_of(sets, len(labels)), labels=labels)
 
 
 @st.composite

@@ -17,7 +17,7 @@ from moduscape.methods.registry import all_methods
 from moduscape.runs.history import Summary
 from moduscape.runs.run import Request
 from moduscape.studies.experiments import EXPERIMENTS
-from tests.builders import planted
+from tests.builders import planted, sets_of
 
 
 def said(method, dataset):
@@ -66,8 +66,11 @@ def test_a_method_that_is_told_the_number_of_classes_says_so():
 
 
 def test_hdhpa_says_what_it_was_measured_on():
-    assert "only real points" in said("hdhpa", load_example("mnist"))
-    assert "only real points" not in said("hdhpa", planted())
+    assert "class of points" in said("hdhpa", load_example("mnist"))
+    assert "class of points" not in said("hdhpa", planted())
+    like_gavins = sets_of([(0, 1)] * 2166, 2761)
+    assert "tuned on Gavin's" in said("hdhpa", like_gavins)
+    assert "tuned" not in said("hdhpa", sets_of([(0, 1)] * 2165, 2761))
 
 
 def test_every_method_from_elsewhere_says_that_it_is_not_the_original():

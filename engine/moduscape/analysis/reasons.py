@@ -27,7 +27,7 @@ def _in_no_hyperedge(pruning: Pruning | None) -> str:
     if pruning is None:
         return "It is in no hyperedge: no other node was grouped with it."
     pruned = (pruning.kept < pruning.frequent)[1:].any()
-    bars = "support, confidence and lift" if pruned else "support"
+    bars = "support, confidence, lift and closeness" if pruned else "support"
     return f"It is in no hyperedge: no group that holds it reaches the minimum {bars}."
 
 

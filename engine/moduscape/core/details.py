@@ -104,7 +104,8 @@ class Pruning:
     """How many itemsets of each size, from one node up, each step of mining left.
 
     counted: those that some transaction holds, among the extensions of frequent ones.
-    confident, kept: the frequent ones with a rule that has the confidence, and the lift as well.
+    confident, kept: the frequent ones with a rule that has the confidence, and those that pass
+        the lift and the closeness as well.
     """
 
     counted: Array

@@ -14,11 +14,13 @@ class PublicData:
     nodes: int = 0
     edges: int = 0
     example: str = ""
+    sets: int = 0
 
     def matches(self, dataset: Dataset) -> bool:
         if dataset.origin.format == "example":
             return dataset.origin.source == self.example
-        return (dataset.size, dataset.edge_count) == (self.nodes, self.edges)
+        sets = 0 if dataset.sets is None else dataset.sets.shape[0]
+        return (dataset.size, dataset.edge_count, sets) == (self.nodes, self.edges, self.sets)
 
 
 CORA = PublicData("Cora", 2708, 5278, "cora")
@@ -29,6 +31,7 @@ DBLP = PublicData("DBLP", 17_716, 52_867)
 MNIST = PublicData("the bundled MNIST digits", example="mnist")
 COLLINS = PublicData("the Collins network", 1622, 9074, "collins")
 KROGAN = PublicData("the Krogan core network", 2708, 7123, "krogan")
+GAVIN = PublicData("Gavin's purifications", 2761, sets=2166)
 DIP = PublicData("DIP's yeast network", 4930, 17_201)
 BIOGRID = PublicData("BioGRID's yeast network", 5640, 59_748)
 HUMAN_STRING = PublicData("the bundled human STRING network", 10_335, 58_059, "human-string")

@@ -1,4 +1,5 @@
 import itertools
+import math
 import re
 from collections import Counter
 from fractions import Fraction
@@ -80,6 +81,31 @@ def test_weights_are_the_mean_confidence_of_the_rules_that_pass(sets, confidence
     edges = [tuple(row[row >= 0].tolist()) for row in hypergraph.members]
     weights = dict(zip(edges, hypergraph.weights * WEIGHT_UNIT, strict=True))
     assert weights == pytest.approx(expected, abs=WEIGHT_UNIT)
+
+
+@given(baskets, st.sampled_from(["0.5", "0.6", "1"]))
+def test_closeness_keeps_itemsets_whose_cosine_is_near_each_members_best(sets, closeness):
+    support = brute_force(sets, 2, 3)
+
+    def cosine(itemset):
+        """To the sixth power, which is exact."""
+        own = math.prod(support[item,] for item in itemset)
+        return Fraction(support[itemset] ** 6, own ** (6 // len(itemset)))
+
+    pairs = [itemset for itemset in support if len(itemset) == 2]
+    expected = {
+        itemset
+        for itemset in support
+        if len(itemset) > 1
+        and all(
+            cosine(itemset) >= Fraction(closeness) ** 6 * cosine(pair)
+            for pair in pairs
+            if set(pair) & set(itemset)
+        )
+    }
+    mined = mine(Context(), incidence(sets, ITEMS), 2, 3)
+    hypergraph = weigh_itemsets(Context(), mined, ITEMS, 0, 0, float(closeness))
+    assert {tuple(row[row >= 0].tolist()) for row in hypergraph.members} == expected
 
 
 def test_a_pair_exactly_on_the_thresholds_is_kept():

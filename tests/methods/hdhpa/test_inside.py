@@ -37,7 +37,7 @@ def test_counts_and_rules_equal_brute_force(sets):
     kept = [s for s in rules if any(share >= 0.7 and lift >= 1.23 for share, lift in rules[s])]
     counted = [s for s in occurring if len(s) == 1 or (s[:-1] in support and s[-1:] in support)]
 
-    clustering = run(METHOD, sets_of(sets, ITEMS), confidence=0.7, lift=1.23)
+    clustering = run(METHOD, sets_of(sets, ITEMS), confidence=0.7, lift=1.23, closeness=0)
     pruning, shown = clustering.detail(Pruning), clustering.detail(Hyperedges)
     expected = {"counted": counted, "frequent": support, "confident": confident, "kept": kept}
     for name, itemsets in expected.items():
@@ -73,13 +73,13 @@ def sentences(method, dataset, **settings):
 
 def test_each_node_gets_the_reason_that_decided_it():
     dataset = sets_of([range(6)] * 2 + [[0, 6]] * 2 + [[1, 7]], 8)
-    why = sentences(METHOD, dataset, lift=0)
+    why = sentences(METHOD, dataset, lift=0, conformance=0.1, closeness=0)
     assert "dense part 1 (6 nodes)" in why["2"] and "meets the threshold of 0.1" in why["2"]
     assert "Conformance is 0.00, under the threshold of 0.1, so it merged" in why["6"]
     assert "minimum support." in why["7"]
     assert "under the threshold of 0.5" in sentences(METHOD, dataset, lift=0, aggregation=0.5)["6"]
     assert "wholly inside" in sentences(METHOD, dataset, lift=0, conformance=0)["6"]
-    assert "confidence and lift" in sentences(METHOD, dataset, lift=9)["0"]
+    assert "confidence, lift and closeness" in sentences(METHOD, dataset, lift=9)["0"]
 
 
 def test_without_dense_parts_the_reason_counts_partners():

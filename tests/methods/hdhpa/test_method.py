@@ -8,22 +8,27 @@ from hypothesis import strategies as st
 
 from moduscape.analysis.maps.projections import map_stage
 from moduscape.core import codec
-from moduscape.core.arrays import columns_in_row, incidence
+from moduscape.core.arrays import columns_in_row
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.core.details import DensityOrder, NodeMap
 from moduscape.core.errors import NeedsWorker
 from moduscape.methods.hdhpa import METHOD
 from moduscape.methods.hdhpa.transactions import best_neighbourhoods
-from tests.builders import clique, named_clusters, network, networks, planted, run
+from tests.builders import (
+    clique,
+    named_clusters,
+    network,
+    networks,
+    planted,
+    purifications,
+    run,
+    sets_of,
+)
 
 
 def names(*ranges):
     return {frozenset(map(str, members)) for members in ranges}
-
-
-def sets_of(groups, size):
-    return Dataset("test", "sets", tuple(map(str, range(size))), sets=incidence(groups, size))
 
 
 def points_of(rows, order=None):
@@ -113,6 +118,25 @@ def test_pruning_every_rule_says_what_to_change():
     clustering = run(METHOD, planted(), lift=100)
     assert clustering.count == 0
     assert "confidence or lift" in clustering.notes[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_sticky_proteins_join_no_complexes_together(seed):
+    dataset = purifications(seed=seed)
+
+    def complexes_found(**settings):
+        clusters = named_clusters(dataset, run(METHOD, dataset, **settings))
+        return len(clusters & names(*(range(first, first + 6) for first in range(0, 120, 6))))
+
+    assert complexes_found() >= 18
+    assert complexes_found(closeness=0) < 10
+
+
+def test_the_papers_preset_keeps_every_itemset_with_a_lift_of_one():
+    dataset, preset = purifications(), METHOD.settings.presets["paper"]
+    settings = METHOD.settings.resolve(dataset, preset)
+    assert (settings.support, settings.conformance, settings.aggregation) == (7, 0.1, 0.1)
+    assert (settings.confidence, settings.lift, settings.closeness) == (0, 1, 0)
 
 
 def test_a_huge_hub_costs_little():

@@ -20,8 +20,8 @@ def _run(dataset: Dataset, settings: HdhpaSettings, context: Context) -> Cluster
 
 
 _CAVEAT_OF_KIND = {
-    "sets": "On the one set of purifications measured, it scored below all four of its baselines.",
-    "points": "The only real points on which the method has been measured are MNIST digits.",
+    "sets": "The only real sets on which the method has been measured also shaped its defaults.",
+    "points": "It tends to cut a long or diffuse class of points into several clusters.",
 }
 
 
@@ -37,7 +37,7 @@ METHOD = Method(
     reruns=True,
     caveats=(
         OUR_READING,
-        caveats.tuned_on(caveats.MNIST, caveats.COLLINS, caveats.KROGAN),
+        caveats.tuned_on(caveats.MNIST, caveats.COLLINS, caveats.KROGAN, caveats.GAVIN),
         lambda dataset: _CAVEAT_OF_KIND.get(dataset.kind, ""),
     ),
 )

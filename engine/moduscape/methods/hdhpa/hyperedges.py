@@ -10,12 +10,13 @@ from moduscape.core.arrays import Array, Sparse, binary
 from moduscape.core.codec import storable
 from moduscape.core.context import Context
 from moduscape.core.details import Hyperedges, Pruning
-from moduscape.methods.hdhpa.apriori import Mined
+from moduscape.methods.hdhpa.apriori import Itemsets, Mined
 
 # Weights are whole multiples of this, so that every later sum and comparison is exact.
 WEIGHT_UNIT = 2.0**-20
 MOST_SHOWN = 10_000
 _MOST_SHOWN_A_PART = 60
+_ROUNDING = 1e-12
 
 
 @storable
@@ -51,7 +52,7 @@ class MinedHypergraph(Hypergraph):
 
 
 def weigh_itemsets(
-    context: Context, mined: Mined, size: int, confidence: float, lift: float
+    context: Context, mined: Mined, size: int, confidence: float, lift: float, closeness: float = 0
 ) -> MinedHypergraph:
     """The weight is the mean confidence of the rules that pass."""
     members, weights, rows, confident = [], [], [], [0]
@@ -60,6 +61,8 @@ def weigh_itemsets(
         passes = confidences >= confidence
         confident.append(int(np.count_nonzero(passes.any(axis=0))))
         passes &= lifts >= lift
+        if closeness:
+            passes &= _closeness(mined, length, size) >= closeness - _ROUNDING
         [kept] = np.nonzero(passes.any(axis=0))
         weights.append((confidences * passes).sum(axis=0)[kept] / passes.sum(axis=0)[kept])
         padding = ((0, 0), (0, len(mined.by_size) - length))
@@ -116,11 +119,33 @@ def _evenly_spaced(owner: Array, most: int) -> Array:
 
 def _rules(mined: Mined, length: int, size: int, rows: Array | slice) -> tuple[Array, Array]:
     """Confidences and lifts, as members × itemsets. A rule predicts one member from the rest."""
-    singles, smaller, itemsets = (mined.by_size[i] for i in (0, length - 2, length - 1))
-    item_support = np.zeros(size)
-    item_support[singles.items[:, 0]] = singles.support
+    smaller, itemsets = mined.by_size[length - 2 : length]
     support = itemsets.support[rows].astype(float)
     rest = smaller.support[itemsets.subsets[rows].T.copy()]
-    predicted = item_support[itemsets.items[rows].T.copy()]
+    predicted = _item_support(mined, size)[itemsets.items[rows].T.copy()]
     # One division each, so that a rule exactly on a threshold is kept.
     return support / rest, support * mined.transaction_count / (rest * predicted)
+
+
+def _closeness(mined: Mined, length: int, size: int) -> Array:
+    """Each itemset's cosine, over the highest that any of its members has in a pair.
+
+    The cosine is the support over the geometric mean of the members' own. A protein that sticks
+    to every bait is predicted well by anything, but its cosine with each partner is low.
+    """
+    item_support = _item_support(mined, size)
+    pairs, itemsets = mined.by_size[1], mined.by_size[length - 1]
+
+    def cosines(itemsets: Itemsets) -> Array:
+        means: Array = np.exp(np.log(item_support[itemsets.items]).mean(axis=1))
+        return itemsets.support / means
+
+    best = np.zeros(size)
+    np.maximum.at(best, pairs.items, cosines(pairs)[:, None])
+    closeness: Array = cosines(itemsets) / best[itemsets.items].max(axis=1)
+    return closeness
+
+
+def _item_support(mined: Mined, size: int) -> Array:
+    singles = mined.by_size[0]
+    return np.bincount(singles.items[:, 0], singles.support, minlength=size)

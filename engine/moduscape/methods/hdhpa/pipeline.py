@@ -71,9 +71,8 @@ def hdhpa(dataset: Dataset, settings: HdhpaSettings, context: Context) -> Cluste
 def apriori_hyperedges(dataset: Dataset, settings: AprioriSettings, context: Context) -> Source:
     transactions = transactions_stage(dataset, settings, context)
     mined = context.stage(mine, transactions, settings.support, settings.largest_itemset)
-    hypergraph = context.stage(
-        weigh_itemsets, mined, dataset.size, settings.confidence, settings.lift
-    )
+    bars = settings.confidence, settings.lift, settings.closeness
+    hypergraph = context.stage(weigh_itemsets, mined, dataset.size, *bars)
     notes = context.stage(_mining_notes, transactions, mined, hypergraph, settings.support).value
     if dataset.kind == "points" and settings.neighbours is None:
         count = _chosen_neighbours(dataset, settings, context)

@@ -63,6 +63,16 @@ class AprioriSettings(Settings):
         low=0,
         advanced=True,
     )
+    closeness: float = setting(
+        0.0,
+        "Minimum closeness",
+        "A group counts if its members occur together at least this share as faithfully as each "
+        "does with its closest partner. Higher discounts proteins that stick to many baits.",
+        low=0,
+        high=1,
+        slider=steps(0, 1, 0.05),
+        advanced=True,
+    )
     largest_itemset: int = setting(
         3,
         "Largest itemset",
@@ -78,7 +88,7 @@ class AprioriSettings(Settings):
         if dataset.kind == "points":
             return {"support": min(7, math.isqrt(dataset.size) // 2 + 1)}
         if dataset.kind == "sets":
-            return {"support": 2}
+            return {"support": 2, "closeness": 0.6}
         # In a network that is little more than one clique, every lift is just under 1.
         return {"lift": 0.0}
 
@@ -120,6 +130,7 @@ class HdhpaSettings(AprioriSettings):
             "aggregation": 0.1,
             "transactions": "whole",
             "lift": 1.0,
+            "closeness": 0.0,
             "rejoin": False,
         }
     }
@@ -129,6 +140,8 @@ class HdhpaSettings(AprioriSettings):
         defaults = super().defaults_for(dataset)
         if dataset.kind == "points":
             defaults["conformance"] = POINTS_CONFORMANCE
+        if dataset.kind == "sets":
+            defaults["conformance"] = 0.5
         return defaults
 
 

@@ -55,7 +55,7 @@ def _show_pruning(pruning: Pruning) -> None:
         "Counted": pruning.counted.tolist(),
         "Reach the support": pruning.frequent.tolist(),
         "And the confidence": [None, *pruning.confident[1:].tolist()],
-        "And the lift": [None, *pruning.kept[1:].tolist()],
+        "And the lift and closeness": [None, *pruning.kept[1:].tolist()],
     }
     st.dataframe(
         {"Itemsets of": [counted(size + 1, "node") for size in range(len(pruning.kept))], **counts},
