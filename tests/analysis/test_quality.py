@@ -1,3 +1,5 @@
+import itertools
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -6,7 +8,13 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.metrics import silhouette_score
 
-from moduscape.analysis.scores.quality import modularity, sampled_distances, silhouette
+from moduscape.analysis.scores.quality import (
+    modularity,
+    sampled_distances,
+    set_modularity,
+    silhouette,
+)
+from moduscape.core.arrays import incidence
 from tests.builders import networks
 
 
@@ -17,6 +25,17 @@ def test_modularity_agrees_with_networkx(dataset, random):
     groups += [[node] for node in np.flatnonzero(labels < 0).tolist()]
     expected = nx.community.modularity(nx.from_scipy_sparse_array(dataset.network), groups)
     assert modularity(dataset.network, labels) == pytest.approx(expected, abs=1e-12)
+
+
+@given(st.lists(st.sets(st.integers(0, 7)), max_size=8), st.randoms())
+def test_the_modularity_of_sets_is_that_of_their_weighted_pairs(sets, random):
+    sets, graph = [*sets, {0, 1}], nx.empty_graph(8, nx.MultiGraph)
+    for members in sets:
+        for pair in itertools.combinations(members, 2):
+            graph.add_edge(*pair, weight=1 / (len(members) - 1))
+    labels = np.array([random.randint(-1, 2) for _ in graph])
+    expected = modularity(nx.to_scipy_sparse_array(graph), labels)
+    assert set_modularity(incidence(sets, 8), labels) == pytest.approx(expected, abs=1e-12)
 
 
 @given(st.integers(0, 1000), st.booleans())

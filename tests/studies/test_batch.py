@@ -11,17 +11,12 @@ from moduscape.core.errors import LimitError, ModuscapeError, SettingsError
 from moduscape.data.examples import load_example
 from moduscape.methods.registry import methods_for
 from moduscape.runs.jobs import Job, attempt
-from moduscape.runs.run import Request
-from moduscape.studies import experiments
+from moduscape.runs.run import Request, execute
+from moduscape.studies import experiments, trials
 from moduscape.studies.batch import Batch
 from moduscape.studies.saved_sweeps import MOST_AT_ONCE, SavedSweeps, SweepPlan
-from moduscape.studies.sweeps import (
-    best_entry,
-    parse_values,
-    settings_to_search,
-    sweep_entries,
-    values_to_try,
-)
+from moduscape.studies.suggestions import settings_to_search
+from moduscape.studies.sweeps import parse_values, sweep_entries, values_to_try
 from tests.builders import planted
 
 
@@ -175,11 +170,6 @@ def test_one_sweep_too_many_is_refused_and_replaces_none():
     assert [sweeps.open(name).batch.remaining for name in names] == [2, 0, 0]
 
 
-def test_the_best_settings_go_by_the_mean_and_never_by_a_lucky_seed():
-    table = pd.DataFrame({"gamma": [0, 1, 0, 1], "modularity": [0.1, 0.5, 0.8, 0.6]})
-    assert best_entry(table, ["gamma"], "modularity") == 1
-
-
 @pytest.mark.parametrize("example", ["human-string", "cora", "mnist"])
 def test_every_setting_has_values_to_try(example):
     dataset = load_example(example)
@@ -187,6 +177,23 @@ def test_every_setting_has_values_to_try(example):
         base = Request.of(dataset, method.name)
         assert len(sweep_entries(base, Knowledge(dataset), settings_to_search(base), 1)) > 1
         assert all(len(values_to_try(base, name)) > 1 for name in base.settings)
+
+
+def test_the_support_experiment_runs_the_papers_settings_from_a_support_of_one():
+    entries = experiments.EXPERIMENTS["support"].entries(full=False)
+    assert {entry.request.settings["transactions"] for entry in entries} == {"whole"}
+    assert {entry.request.settings["support"] for entry in entries} == set(range(1, 11))
+
+
+def test_a_timed_run_is_never_a_processs_first_and_computes_no_q(monkeypatch):
+    runs = []
+    monkeypatch.setattr(trials, "_WARM", set())
+    monkeypatch.setattr(trials, "execute", lambda *work: runs.append(execute(*work)) or runs[-1])
+    entry = experiments.EXPERIMENTS["run-times"].entries(full=False)[0]
+    task = trials.trial_task(Request.of(planted(), "hdhpa"), entry.extras)
+    timed = [attempt(task, Context()) for _ in range(2)]
+    assert [trial.seconds for trial in timed] == [run.seconds for run in runs[1:]]
+    assert set(timed[0].measures) == {"parts"}
 
 
 @pytest.mark.parametrize("name", experiments.EXPERIMENTS)

@@ -12,6 +12,7 @@ from moduscape.core.dataset import Dataset
 from moduscape.data.recipes import Recipe
 from moduscape.methods.registry import methods_for
 from moduscape.studies.lessons import compute_lesson
+from moduscape.studies.suggestions import suggested_entry
 from moduscape.ui.state import changes
 from moduscape.ui.state.selection import Selection
 from moduscape.ui.widgets.text import in_page_words
@@ -252,6 +253,6 @@ def test_suggested_settings_owe_nothing_to_the_labels(tab, visit):
     wait_until(lambda: not batch.is_running)
     assert widget(app.run().segmented_control, "score").options == ["Significant", "Modularity"]
     click(app, "Use support")
-    run, table = settle(tab).run, batch.table()
-    assert settle(tab).findings.significant.sum() == table["significant"].max()
+    run, suggested = settle(tab).run, suggested_entry(batch.table(), batch.entries)
+    assert run.request.key == batch.entries[suggested].request.key
     assert not run.tuned_with_labels

@@ -1,7 +1,7 @@
 """The papers' experiments, as runs to do. What the papers report is only ever shown beside them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -35,6 +35,7 @@ class Experiment:
     """At its quick size, an experiment has fewer seeds and only its first `quick_data` datasets.
 
     vary: one setting and its values. scores: the columns to report, the leading one first.
+    preset: the method's preset to run, if not its defaults.
     claim: what the paper says. paper: its figure for a dataset, method, value and score, or None.
     """
 
@@ -45,6 +46,7 @@ class Experiment:
     scores: tuple[str, ...]
     vary: dict[str, Sequence[Any]] = field(default_factory=dict)
     paper: Callable[[str, str, Any, str], float | None] = lambda *key: None
+    preset: str = ""
     quick_data: int = 1
     seeds: tuple[int, int] = (_QUICK_SEEDS, _FULL_SEEDS)
     extras: Extras = field(default_factory=Extras)
@@ -72,14 +74,16 @@ class Experiment:
 
     def _entries(self, datasets: Sequence[str], full: bool) -> Iterator[Entry]:
         choices = [{name: v} for name, values in self.vary.items() for v in values] or [{}]
+        extras = replace(self.extras, label_free=False)
         for data in datasets:
             knowledge = _knowledge(data)
             for method in self.methods:
+                preset = all_methods()[method].settings.presets[self.preset] if self.preset else {}
                 for seed in range(self.seeds[full]):
                     for chosen in choices:
-                        request = Request.of(knowledge.dataset, method, chosen, seed)
+                        request = Request.of(knowledge.dataset, method, preset | chosen, seed)
                         columns = {"data": data, "method": method, **chosen}
-                        yield Entry(request, knowledge, columns, self.extras)
+                        yield Entry(request, knowledge, columns, extras)
 
 
 def caveats_in(data: str, method: str) -> tuple[str, ...]:
@@ -176,16 +180,22 @@ EXPERIMENTS = {
     ),
     "support": Experiment(
         "HDHPA, Figure 4: dense parts against σ",
-        f"The paper sees their number rise with σ and settle above 5. {STAND_INS}",
+        "On one network, the paper sees their number rise with σ and settle above 5. These runs "
+        "use its settings. Once σ is high enough to leave nodes out, which `coverage` shows, the "
+        f"number falls again. {STAND_INS}",
         _HYPERGRAPH_DATA,
         ("hdhpa",),
         ("parts", "clusters", "coverage"),
-        {"support": tuple(range(2, 11))},
+        {"support": tuple(range(1, 11))},
+        preset="paper",
         quick_data=2,
     ),
     "five-methods": Experiment(
         "HDHPA, Tables 4 to 6: five methods",
-        f"No clustering can have the paper's ARI above its FM. {STAND_INS}",
+        "The paper ranks HDHPA first on MNIST and on half of its networks. Ours run with "
+        "Moduscape's defaults. The paper's MNIST figures for HDHPA and kD are impossible: "
+        f"no clustering has a positive ARI above its FM. {STAND_INS} "
+        "Each holds only 10 to 20 of those, so one match moves a score far.",
         _HYPERGRAPH_DATA,
         _FIVE,
         ("FM", "ARI", "composite", "f1_one_to_one", "coverage"),
@@ -197,7 +207,8 @@ EXPERIMENTS = {
     "run-times": Experiment(
         "HDHPA, Figure 6: run times",
         "The paper ranks them HDHPA (under 10 s), kD, AD, kh, Ah (up to 18.4 s), and gives only a "
-        f"plot. Each worker's first run also loads the libraries. {STAND_INS}",
+        "plot. Here AD is HDHPA without its last steps, so the two take about as long. MNIST's "
+        f"seconds include t-SNE. Several workers slow each other's runs. {STAND_INS}",
         _HYPERGRAPH_DATA,
         _FIVE,
         ("seconds",),

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from moduscape.analysis.knowledge import Knowledge
 from moduscape.core.errors import SettingsError
@@ -16,7 +15,7 @@ from moduscape.core.settings import parse_value
 from moduscape.methods.registry import all_methods
 from moduscape.runs.run import Request
 from moduscape.studies.batch import Entry
-from moduscape.studies.trials import LABEL_FREE, Extras
+from moduscape.studies.trials import Extras
 
 MAX_RUNS = 5000
 _SUGGESTED_VALUES = 5
@@ -73,24 +72,3 @@ def values_to_try(base: Request, name: str) -> list[Any]:
     number = float if isinstance(current, float) else int
     values = [number(value) for value in values if low <= value <= (high or math.inf)]
     return sorted({*values, current} - {None})
-
-
-def settings_to_search(base: Request) -> dict[str, list[Any]]:
-    """The method's two leading settings. A count of clusters that is known stays."""
-    controls = all_methods()[base.method].settings.controls()
-    leading = [
-        name
-        for name, control in controls.items()
-        if not control.advanced and control.applies(base.dataset) and name != "clusters"
-    ]
-    return {name: values_to_try(base, name) for name in leading[:2] or ["clusters"]}
-
-
-def label_free_scores(table: pd.DataFrame) -> list[str]:
-    return [name for name in LABEL_FREE if name in table and table[name].notna().any()]
-
-
-def best_entry(table: pd.DataFrame, settings: list[str], score: str) -> int:
-    """The first seed's run of the settings with the highest mean: never the luckiest seed's."""
-    means = table.groupby(settings, dropna=False)[score].transform("mean")
-    return int(means.idxmax())

@@ -5,7 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from moduscape.analysis.scores.quality import modularity, sampled_distances, silhouette
+from moduscape.analysis.scores.quality import (
+    modularity,
+    sampled_distances,
+    set_modularity,
+    silhouette,
+)
 from moduscape.core.arrays import Array
 from moduscape.core.clustering import Clustering
 from moduscape.core.codec import digest, storable
@@ -14,21 +19,24 @@ from moduscape.core.dataset import Dataset
 from moduscape.core.details import Curves, DensityOrder, Embedding
 from moduscape.core.evidence import Significance
 from moduscape.runs.jobs import Task
-from moduscape.runs.run import Request, Run
+from moduscape.runs.run import Request, Run, execute
 from moduscape.studies import attachments
 
-# Higher is better for each. The first that a table has is the one to go by.
+# Higher is better for each.
 LABEL_FREE = ("stability", "significant", "silhouette", "modularity")
+_WARM: set[tuple[str, str]] = set()
 
 
 @dataclass(frozen=True)
 class Extras:
-    """What costs too much to give unasked."""
+    """What a trial gives beside its clusters."""
 
     stability: bool = False
     map: bool = False
     # Share no stages, so that the seconds are a whole run's.
     cold: bool = False
+    # On a network they need q, which takes many times as long as the run itself.
+    label_free: bool = True
 
 
 @storable
@@ -54,9 +62,10 @@ def _run_trial(context: Context, dataset: Dataset, extras: Extras, *rest: Any) -
     request = Request(dataset, *rest)
     context = request.apply_to(context.muted())
     if extras.cold:
+        _warm_up(context, request)
         context = replace(context, cache={})
-    run = attachments.run_with_q(context, request)
-    measures = _label_free(context, run)
+    run = (attachments.run_with_q if extras.label_free else execute)(context, request)
+    measures = _label_free(context, run) if extras.label_free else {}
     if extras.stability and dataset.kind == "network" and run.clustering.count:
         measures["stability"] = float(attachments.stability_of(context, run).share.mean())
     if order := run.clustering.detail(DensityOrder):
@@ -67,6 +76,13 @@ def _run_trial(context: Context, dataset: Dataset, extras: Extras, *rest: Any) -
     return Trial(Clustering(run.clustering.membership), measures, run.seconds, positions)
 
 
+def _warm_up(context: Context, request: Request) -> None:
+    """A process's first run of a method also loads libraries and kernels, so it is not timed."""
+    if (work := (request.method, request.dataset.kind)) not in _WARM:
+        execute(replace(context, cache={}), request)
+        _WARM.add(work)
+
+
 def _label_free(context: Context, run: Run) -> dict[str, float]:
     dataset, labels, scores = run.dataset, run.clustering.labels, dict[str, float]()
     significance = run.attached(attachments.SIGNIFICANCE, Significance)
@@ -74,8 +90,15 @@ def _label_free(context: Context, run: Run) -> dict[str, float]:
         scores["significant"] = int(np.sum(significance.significant))
     if dataset.kind == "network":
         scores["modularity"] = modularity(dataset.network, labels)
+    elif dataset.sets is not None:
+        scores["modularity"] = set_modularity(dataset.sets, labels)
+    elif dataset.size > 2:
+        from moduscape.methods.hdhpa import rejoin
+
+        nearest = context.stage(rejoin.links_before_mapping, dataset).value
+        scores["modularity"] = rejoin.modularity(nearest, labels)
     embedding = run.clustering.detail(Embedding)
-    if embedding or dataset.kind == "points":
+    if embedding or dataset.kind != "network":
         vectors = embedding.vectors if embedding else None
         nodes, distances = context.stage(_distances, dataset, vectors).value
         scores["silhouette"] = silhouette(distances, labels[nodes])
@@ -83,4 +106,8 @@ def _label_free(context: Context, run: Run) -> dict[str, float]:
 
 
 def _distances(context: Context, dataset: Dataset, vectors: Array | None) -> tuple[Array, Array]:
+    if vectors is None and dataset.sets is not None:
+        from sklearn.preprocessing import normalize
+
+        return sampled_distances(normalize(dataset.sets.T.tocsr()), context.random())
     return sampled_distances(dataset.features if vectors is None else vectors, context.random())

@@ -2,19 +2,35 @@
 
 import numpy as np
 
-from moduscape.core.arrays import Array, Matrix, Sparse, edges_of
+from moduscape.core.arrays import Array, Matrix, Sparse, binary, edges_of, incidence, row_sizes
 
 _SILHOUETTE_NODES = 1000
 
 
 def modularity(adjacency: Sparse, labels: Array) -> float:
     """Newman's, with weights. An unclustered node is a cluster of its own."""
-    labels = np.where(labels < 0, labels.max() + 1 + np.arange(len(labels)), labels)
+    labels = _alone_if_unclustered(labels)
     first, second, weights = edges_of(adjacency)
     if not len(weights):
         return np.nan
     shares = np.bincount(labels, adjacency.sum(axis=1)) / (2 * weights.sum())
     return float(weights[labels[first] == labels[second]].sum() / weights.sum() - shares @ shares)
+
+
+def set_modularity(sets: Sparse, labels: Array) -> float:
+    """`modularity` where a set of k links each pair of its members by 1 / (k − 1)."""
+    sets = binary(sets[row_sizes(sets) > 1])
+    if not sets.nnz:
+        return np.nan
+    labels = _alone_if_unclustered(labels)
+    counts = (sets @ incidence(labels[:, None].tolist(), labels.max() + 1)).tocoo()
+    inside = np.sum(counts.data * (counts.data - 1.0) / (row_sizes(sets)[counts.row] - 1))
+    shares = np.bincount(counts.col, counts.data) / sets.nnz
+    return float(inside / sets.nnz - shares @ shares)
+
+
+def _alone_if_unclustered(labels: Array) -> Array:
+    return np.where(labels < 0, labels.max() + 1 + np.arange(len(labels)), labels)
 
 
 def sampled_distances(vectors: Matrix, random: np.random.Generator) -> tuple[Array, Array]:

@@ -11,7 +11,8 @@ from moduscape.runs import store
 from moduscape.runs.run import Request
 from moduscape.studies.batch import Entry, duration
 from moduscape.studies.saved_sweeps import SweepPlan
-from moduscape.studies.sweeps import parse_values, settings_to_search, sweep_entries, values_to_try
+from moduscape.studies.suggestions import settings_to_search
+from moduscape.studies.sweeps import parse_values, sweep_entries, values_to_try
 from moduscape.ui.pages.cluster.settings import choose_method
 from moduscape.ui.state.choices import MOST_SEEDS, Choices, fields_of
 from moduscape.ui.state.scene import Scene
@@ -50,7 +51,7 @@ def show_form(scene: Scene) -> None:
     with left, st.card("Try your own values", caption=about), problems_shown():
         vary = {name: parse_values(text) for name, text in texts.items()}
         offer("Start the sweep", vary, suggest=False)
-    about = "Searches the leading settings by a score that needs no labels."
+    about = "Looks for settings that beat the defaults on every score that needs no labels."
     with right, st.card("Or let it search", caption=about), problems_shown():
         offer("Suggest settings", settings_to_search(base), suggest=True)
 

@@ -1,5 +1,6 @@
 """A sweep's results, and opening one of its runs."""
 
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
@@ -9,9 +10,9 @@ from moduscape.analysis.scores.effects import verdict
 from moduscape.export.tables import table_bytes
 from moduscape.plots.sweeps import sweep_figure
 from moduscape.runs import store
-from moduscape.studies.batch import score_columns, uses_labels, varied_columns
+from moduscape.studies.batch import Entry, score_columns, uses_labels, varied_columns
 from moduscape.studies.saved_sweeps import SavedSweep, SweepPlan
-from moduscape.studies.sweeps import best_entry, label_free_scores
+from moduscape.studies.suggestions import is_at_the_defaults, label_free_scores, suggested_entry
 from moduscape.ui.pages.cluster.scores import score_config, score_title
 from moduscape.ui.pages.tune.progress import follow_sweep
 from moduscape.ui.state.opening import reopened
@@ -55,6 +56,18 @@ def _open_entry(scene: Scene, sweep: SavedSweep, number: int, *, tuned: bool) ->
     st.switch_page(page_file("cluster"))
 
 
+def _offer(entry: Entry, use: Callable[[], None]) -> None:
+    if is_at_the_defaults(entry):
+        st.markdown(
+            "**Keep the defaults.** Nothing tried clearly wins on one score and loses on none."
+        )
+    else:
+        st.markdown("**These settings** clearly beat the defaults on one score, and lose on none.")
+    values = {name: "auto" if value is None else value for name, value in entry.columns.items()}
+    chosen = ", ".join(f"{name} = {value}" for name, value in values.items())
+    button(f"Use {literal(chosen)}", use, type="primary")
+
+
 def _draw(scene: Scene, sweep: SavedSweep, table: pd.DataFrame) -> None:
     batch, settings, scores = sweep.batch, varied_columns(table), score_columns(table)
     suggesting = isinstance(sweep.plan, SweepPlan) and sweep.plan.suggests
@@ -80,10 +93,9 @@ def _draw(scene: Scene, sweep: SavedSweep, table: pd.DataFrame) -> None:
                 f"Scored against {literal(first.knowledge.scored_against)}, so a run opened from "
                 "here is marked as chosen with the labels."
             )
-        if suggesting and not batch.remaining and table[score].notna().any():
-            best = best_entry(table, settings, score)
-            chosen = ", ".join(f"{n} = {v}" for n, v in batch.entries[best].columns.items())
-            button(f"Use {literal(chosen)}", open_entry, best, type="primary")
+        if suggesting and not batch.remaining and batch.trials:
+            best = suggested_entry(table, batch.entries)
+            _offer(batch.entries[best], partial(open_entry, best))
     with st.expander("Every run", key="every-run"):
         columns = score_config(table)
         st.dataframe(table, hide_index=True, placeholder="", column_config=columns)
