@@ -4,12 +4,15 @@ import contextlib
 import os
 import statistics
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.common import options, print_table, timed
+from moduscape.ui.pages.cluster import parts
 from moduscape.ui.server.visitors import Visitors
 from moduscape.ui.state import changes
 from moduscape.ui.state.running import result_of
@@ -35,15 +38,26 @@ def clicks(tab):
         wait_until(lambda: all(button.label != "Cancel" for button in app.run().button))
 
     def measure(action, change, values):
-        seconds = []
+        seconds, early = [], []
         for value in values:
-            seconds.append(timed(lambda v=value: (change(v), app.run()))[1])
+            start = time.perf_counter()
+            with mock.patch.object(parts, "show_density_order", noting_when(early, start)):
+                change(value)
+                app.run()
+            seconds.append(time.perf_counter() - start)
             assert not (app.exception or app.error)
             assert result_of(tab.scene, start=False), "The page was drawn without its result"
         median, worst = statistics.median(seconds), max(seconds)
-        rows.append(
-            {"Action": action, "Median s": median, "Worst s": worst, "× empty": median / floor}
-        )
+        times = {"Median s": median, "Worst s": worst, "× empty": median / floor}
+        order = statistics.median(early) if early else ""
+        rows.append({"Action": action, **times, "To the density order s": order})
+
+    def noting_when(seconds, start, show=parts.show_density_order):
+        def show_and_note(*arguments):
+            show(*arguments)
+            seconds.append(time.perf_counter() - start)
+
+        return show_and_note
 
     def pick(**selection):
         shown.select(Selection(**selection))
@@ -67,7 +81,7 @@ def clicks(tab):
     measure("Enrichment: a cluster", lambda c: pick(cluster=c), (1, 2, 5, 20, 100))
     open_page("cluster")
     measure("Coarser or finer", slider("granularity"), (-2, -1, 1, 2, 3))
-    for example in ("human-string", "mnist"):
+    for example in ("human", "mnist"):
         tab.follow({"example": example})
         tab.change(changes.with_method, tab.scene.dataset, "hdhpa")
         open_page("cluster")

@@ -27,7 +27,7 @@ if result := awaited_result(scene):
         # Names take longest, so the density order follows its sliders ahead of them.
         if order := run.clustering.detail(DensityOrder):
             parts.show_density_order(result, order)
-        await_names(findings)
+        await_names(findings, with_table=not order)
         if not order:
             show_leading_clusters(findings)
     about = "Near nodes are alike. Distances between groups mean little."

@@ -4,11 +4,14 @@ import pytest
 from moduscape.analysis.findings import Findings
 from moduscape.analysis.knowledge import Knowledge
 from moduscape.analysis.scores.complex_scores import reference_for
+from moduscape.analysis.terms.naming import name_clusters
 from moduscape.core.arrays import incidence
 from moduscape.core.clustering import Clustering
 from moduscape.core.evidence import Significance
+from moduscape.data.examples import load_example
+from moduscape.methods import hdhpa
 from moduscape.ui.state.selection import Selection
-from tests.builders import clique, network
+from tests.builders import clique, network, run
 
 
 @pytest.fixture
@@ -79,3 +82,13 @@ def test_scores_are_given_both_ways_beside_chance(findings):
 )
 def test_a_selection_opens_its_best_cluster(findings, selection, cluster):
     assert selection.completed(findings).cluster == cluster
+
+
+def test_names_wait_for_no_enrichment_and_equal_those_that_follow_one():
+    dataset = load_example("humap")
+    clustering = run(hdhpa.METHOD, dataset)
+    findings = Findings(dataset, clustering, Knowledge(dataset))
+    naming = findings.naming
+    assert "enrichment" not in vars(findings)
+    assert naming == name_clusters(dataset, clustering.membership, findings.enrichment)
+    assert "enrichment" in vars(findings)

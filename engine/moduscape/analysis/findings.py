@@ -132,7 +132,7 @@ class Findings:
             return Naming(edited_names(names, self.edits), terms + [()] * len(self.edits.merges))
         if self.stored_words:
             return self.stored_words.naming
-        return name_clusters(self.dataset, self.clustering.membership, self.enrichment)
+        return name_clusters(self.dataset, self.clustering.membership, self.knowledge.vocabulary)
 
     @property
     def names(self) -> list[str]:
@@ -148,10 +148,7 @@ class Findings:
     @computed_once
     def node_table(self) -> pd.DataFrame:
         """A row for each node: its symbol, description, class and the user's values."""
-        import pandas as pd
-
-        table = pd.DataFrame(self.knowledge.descriptions)
-        table.insert(0, "node", self.dataset.nodes)
+        table = self.knowledge.description_table.copy()
         if self.dataset.labels:
             table["class"] = self.dataset.labels
         if self.dataset.hits and not (listed := is_hit(self.dataset)).all():

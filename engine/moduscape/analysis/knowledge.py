@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from moduscape.analysis.scores.complex_scores import Reference, complex_scores, reference_for
 from moduscape.analysis.scores.label_scores import label_scores
 from moduscape.analysis.terms.enrichment import Background, Enrichment, enrich
-from moduscape.core.arrays import Sparse
+from moduscape.core.arrays import Sparse, incidence
 from moduscape.core.clustering import Clustering
 from moduscape.core.dataset import Dataset
 from moduscape.core.errors import InputError
@@ -18,6 +19,9 @@ from moduscape.data.names.gene_index import GeneIndex
 from moduscape.data.names.genes import BUNDLED_ORGANISMS, Description, describe
 from moduscape.data.names.organisms import Organism
 from moduscape.data.proteins.matching import genes_of, organism_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +78,19 @@ class Knowledge:
     @computed_once
     def descriptions(self) -> list[Description]:
         return describe(self.dataset.nodes, self.genes)
+
+    @computed_once
+    def description_table(self) -> pd.DataFrame:
+        import pandas as pd
+
+        table = pd.DataFrame(self.descriptions)
+        table.insert(0, "node", self.dataset.nodes)
+        return table
+
+    @computed_once
+    def vocabulary(self) -> Enrichment | None:
+        """The enrichment of no cluster. Names need its terms and checks, and none of its tests."""
+        return self.enrich(incidence([], self.dataset.size))
 
     @property
     def circularity(self) -> str:

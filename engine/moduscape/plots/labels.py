@@ -46,8 +46,8 @@ def name_labels(
             labels.append(_annotation(text, places[disc], 0))
             texts[disc] = ""
     points, obstacles = (places - view[0]) * scale, np.maximum(reaches, _MARKER_RADIUS)
-    centres = place_labels(texts, points, obstacles, _FRAME * (1 + 1j), _LEADING)
-    for disc, centre in list(centres.items())[:_MOST_LABELS]:
+    centres = place_labels(texts, points, obstacles, _FRAME * (1 + 1j), _LEADING, _MOST_LABELS)
+    for disc, centre in centres.items():
         # The disc grows with the picture and the label does not, so it hangs on the disc's rim.
         offset = centre - points[disc]
         rim = offset / abs(offset) * reaches[disc]

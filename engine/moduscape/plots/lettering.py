@@ -51,7 +51,12 @@ def rewrapped(markup: str, width: float) -> str:
 
 
 def place_labels(
-    labels: Sequence[str], points: Array, radii: Array, frame: complex, leading: int = 12
+    labels: Sequence[str],
+    points: Array,
+    radii: Array,
+    frame: complex,
+    leading: int = 12,
+    most: int | None = None,
 ) -> dict[int, complex]:
     """The centre of each label that fits beside its point, inside the frame and clear of the rest.
 
@@ -60,7 +65,7 @@ def place_labels(
     centres: dict[int, complex] = {}
     sizes: list[complex] = []
     for point, label in enumerate(labels):
-        if not label:
+        if not label or len(centres) == most:
             continue
         size = text_size(label) + complex(_GAP, -_GAP)
         beside = _SIDES / abs(_SIDES) * (radii[point] + _GAP)

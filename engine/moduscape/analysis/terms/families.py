@@ -61,6 +61,7 @@ def _commonest(texts: list[str]) -> tuple[str, int]:
     return Counter(texts).most_common(1)[0] if texts else ("", 0)
 
 
+@lru_cache(maxsize=50_000)
 def _stem(description: str) -> str:
     """Such as "shieldin complex" of its subunit 2, and "centromere protein" of protein H."""
     if subunit := _COMPLEX.match(description):

@@ -155,7 +155,8 @@ def _connections(dataset: Dataset, membership: Sparse) -> Array:
     clusters, nodes = row_of_entries(membership), membership.indices
     strengths: Array = np.zeros(len(nodes))
     if dataset.adjacency is not None and len(nodes):
-        strengths = (membership @ dataset.adjacency).sorted_indices()[clusters, nodes]
+        inside = (membership @ dataset.adjacency) * membership
+        strengths = inside.sorted_indices()[clusters, nodes]
     elif dataset.sets is not None:
         strengths = dataset.sets.sum(axis=0)[nodes]
     return strengths

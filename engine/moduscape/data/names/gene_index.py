@@ -5,7 +5,7 @@ import re
 import string
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -89,7 +89,7 @@ class GeneIndex:
 
     def positions(self, names: Sequence[str]) -> Array:
         """Each name's gene, or -1 where it is unknown or ambiguous."""
-        return np.array(list(map(self.suited_to(names).position, names)), np.int32)
+        return _positions(self, tuple(names)).copy()
 
     def position(self, name: str) -> int:
         for genes in self._readings(name):
@@ -259,3 +259,9 @@ def _slips(word: str) -> Iterable[str]:
         for character in string.ascii_uppercase + string.digits + "-":
             yield start + character + rest[1:]
             yield start + character + rest
+
+
+# Every clustering of a dataset asks for the same names.
+@lru_cache(maxsize=4)
+def _positions(genes: GeneIndex, names: tuple[str, ...]) -> Array:
+    return np.array(list(map(genes.suited_to(names).position, names)), np.int32)

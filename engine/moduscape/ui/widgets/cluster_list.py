@@ -40,10 +40,10 @@ _DISC = (
 )
 
 
-def await_names(findings: Findings) -> None:
+def await_names(findings: Findings, *, with_table: bool = True) -> None:
     """Work out the findings' slow parts behind a spinner."""
     with st.spinner("Naming the clusters", show_time=True):
-        _ = findings.cluster_table, findings.node_table, findings.ranking
+        _ = findings.ranking, findings.node_table, with_table and findings.cluster_table
 
 
 def choose_cluster(result: Result) -> int:
