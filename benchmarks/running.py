@@ -7,4 +7,4 @@ from moduscape.methods.registry import find_method
 def cluster(dataset, method, context=None, **settings):
     found = find_method(method, dataset)
     resolved = found.settings.resolve(dataset, settings)
-    return found.run(dataset.blind, resolved, context or Context(device="cpu"))
+    return found.run(dataset.for_methods, resolved, context or Context(device="cpu"))

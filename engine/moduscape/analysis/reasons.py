@@ -61,6 +61,8 @@ def _of_its_ties(order: DensityOrder, node: int, cluster: int | None) -> str:
 
 def _by_partners(findings: Findings, node: int, cluster: int | None) -> str:
     clusters = findings.partners(node)["cluster"]
+    if clusters.empty and findings.dataset.thinning:
+        return "It is in no group whose weights stand out from the noise."
     if clusters.empty:
         return "It has no partner in this network."
     partners = counted(len(clusters), "partner")

@@ -117,6 +117,8 @@ def cluster(options: Namespace, reporter: Reporter) -> None:
 
 def convert(options: Namespace, reporter: Reporter) -> None:
     write = _writer(options, reporter, DATASET_EXTENSIONS)
+    # A change of format loses nothing unasked.
+    options.all_edges = options.all_edges is not False
     dataset = _load(options, reporter)
     write(partial(dataset_bytes, dataset))
     _say_how_it_was_read(dataset, reporter)

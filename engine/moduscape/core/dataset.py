@@ -1,7 +1,7 @@
 """What gets clustered: a network, points or sets, with the story of how it was read."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -9,6 +9,7 @@ from moduscape.core.arrays import Array, Matrix, Sparse
 from moduscape.core.circles import Circles
 from moduscape.core.codec import digest, storable
 from moduscape.core.hits import Hits
+from moduscape.core.thinning import Thinning
 
 Kind = Literal["network", "points", "sets"]
 
@@ -56,6 +57,7 @@ class Dataset:
     edge_sources: for each database that the network was joined from, what it adds to each
         weight, above the diagonal. They may include pairs that a filter has since removed.
     circles: how its list of hits compares with random lists, if it was cut from a larger network.
+    thinning: all the weights, if there were so many that only those that stand out are edges.
     """
 
     name: str
@@ -70,15 +72,16 @@ class Dataset:
     hits: Hits | None = None
     edge_sources: dict[str, Sparse] = field(default_factory=dict)
     circles: Circles | None = None
+    thinning: Thinning | None = None
 
     @cached_property
     def key(self) -> str:
         """A digest of all that a method, and the q of its clusters, may see."""
         names = "\0".join(self.nodes)
         matrices = self.adjacency, self.features, self.sets
-        # Saved runs are found by this key, so data without circles keep theirs.
-        circles = [self.circles] if self.circles else []
-        return digest(self.kind, names, *matrices, self.has_go_features, *circles)
+        # Saved runs are found by this key, so data without these keep theirs.
+        extras = filter(None, (self.circles, self.thinning))
+        return digest(self.kind, names, *matrices, self.has_go_features, *extras)
 
     @cached_property
     def identity(self) -> str:
@@ -87,12 +90,21 @@ class Dataset:
 
     @cached_property
     def blind(self) -> Dataset:
-        """What a method is given: no labels, and none of the user's values."""
+        """What a run is given: no labels, and none of the user's values."""
         matrices = self.adjacency, self.features, self.sets
         origin = Origin(go_features=self.has_go_features)
-        return Dataset(
-            self.name, self.kind, self.nodes, *matrices, origin=origin, circles=self.circles
-        )
+        bare = Dataset(self.name, self.kind, self.nodes, *matrices, origin=origin)
+        return replace(bare, circles=self.circles, thinning=self.thinning)
+
+    @cached_property
+    def for_methods(self) -> Dataset:
+        """Blind, and with a thinned network's ties in place of its edges."""
+        if self.thinning is None:
+            return self.blind
+        return replace(self.blind, adjacency=self.thinning.ties, thinning=None)
+
+    def thinning_among(self, nodes: Sequence[str]) -> Thinning | None:
+        return self.thinning and self.thinning.moved(self.nodes, nodes)
 
     @property
     def has_go_features(self) -> bool:

@@ -12,9 +12,11 @@ from moduscape.core.dataset import Dataset, Dropped
 def subnetwork(dataset: Dataset, node_indices: Sequence[int] | Array) -> Dataset:
     """These nodes, in the dataset's order, with all that it holds about them."""
     keep = np.unique(np.asarray(node_indices, int))
+    nodes = tuple(dataset.nodes[node] for node in keep)
     return replace(
         dataset,
-        nodes=tuple(dataset.nodes[node] for node in keep),
+        nodes=nodes,
+        thinning=dataset.thinning_among(nodes),
         adjacency=None if dataset.adjacency is None else canonical(dataset.network[keep][:, keep]),
         features=None if dataset.features is None else dataset.features[keep],
         sets=None if dataset.sets is None else canonical(dataset.sets[:, keep]),

@@ -34,6 +34,7 @@ class Filters:
     without: bool = False
     max_degree: bool = False
     largest_component: bool = False
+    all_edges: bool = False
 
     def check(self, options: ReadOptions, source: str) -> None:
         for name, needs in _NEEDS.items():
@@ -138,7 +139,10 @@ def _without_weak_edges(dataset: Dataset, min_score: float) -> Dataset:
     weak = edges_of(dataset.network)[2] < min_score
     dataset = _counting_edges(dataset, below_score(min_score), weak)
     strong = dataset.network.multiply(dataset.network >= min_score)
-    return replace(dataset, adjacency=canonical(strong))
+    thinning = dataset.thinning and replace(
+        dataset.thinning, ties=canonical(dataset.thinning.ties * strong.sign())
+    )
+    return replace(dataset, adjacency=canonical(strong), thinning=thinning)
 
 
 def _without(dataset: Dataset, leave: Array, why: str) -> Dataset:

@@ -10,6 +10,7 @@ from moduscape.core.arrays import Array
 from moduscape.core.dataset import Dataset, Kind, Origin
 from moduscape.core.errors import InputError
 from moduscape.data.datasets import with_origin
+from moduscape.data.dense import thinned_if_dense
 from moduscape.data.files import Source
 from moduscape.data.filters import Filters, apply_filters, filter_nodes, score_range
 from moduscape.data.messages import listed
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 __all__ = ["Preview", "ReadOptions", "load_dataset", "preview"]
 
 _PREVIEW_ROWS = 20
+# Each of their edges is evidence, however many there are.
+_DATABASES = ("STRING", "BioGRID", "PSI-MITAB")
 _MONTH = "(jan|feb|mar|mär|mrz|apr|may|jun|jul|aug|sept?|oct|okt|nov|dec|dez)"
 _DATE = re.compile(
     rf"\d\d?[-. /]+{_MONTH}([-. /]+\d+)?|{_MONTH}-\d\d"
@@ -82,7 +85,9 @@ def load_dataset(
         raise InputError(layout.doubt)
     layout = with_cutoffs(layout, hits or HitOptions())
     dataset = _with_tables(_read(layout, options), features, labels)
-    return filter_nodes(dataset, options)
+    dataset = filter_nodes(dataset, options)
+    keeps_all = options.all_edges or layout.format.startswith(_DATABASES)
+    return dataset if keeps_all else thinned_if_dense(dataset)
 
 
 def preview(source: Source | Any, options: ReadOptions = DEFAULTS) -> Preview:

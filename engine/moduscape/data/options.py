@@ -84,6 +84,11 @@ class ReadOptions(pydantic.BaseModel):
     largest_component: bool = Field(
         default=False, description="Keep only the largest connected part of a network."
     )
+    all_edges: bool = Field(
+        default=False,
+        description="Keep every edge where a large share of all pairs has a weight, and not only "
+        "those that stand out from the noise.",
+    )
 
     def __init__(self, **values: Any) -> None:
         try:

@@ -101,6 +101,16 @@ def data_sentences(dataset: Dataset) -> Iterator[str]:
     if filters := _filters(origin.options):
         sentence = "; ".join(filters)
         yield f"{sentence[0].upper()}{sentence[1:]}."
+    if dataset.thinning:
+        yield (
+            f"Since {dataset.thinning.noise.presence:.0%} of all pairs had a weight, a group was "
+            "first grown from each node, and edges were kept only inside groups whose weights "
+            "stood out from their members' other weights. For clustering, all pairs in such a "
+            "group were linked equally, except that parts which stood out from it were linked "
+            "more strongly."
+        )
+        if count := dataset.thinning.neighbours:
+            yield f"Other nodes were linked if each was among the {count} closest to the other."
     if origin.dropped:
         # This also covers what is left out by default, such as genetic interactions.
         reasons = (f"{_without_advice(rows.reason)} ({rows.count:,})" for rows in origin.dropped)
@@ -171,6 +181,15 @@ def _test_of(significance: Significance) -> str:
             "Each cluster was scored by the binomial probability of finding so many of its hits "
             "among one protein's closest partners in the whole network. Its false discovery rate "
             f"(q) was estimated from the best scores of {significance.source}"
+        )
+    if significance.tests_the_weights:
+        noise = "independent weights, ranked within each node"
+        if significance.basis == "correlations":
+            noise = "correlations of unrelated profiles, fitted to its members' other weights"
+        return (
+            "Each cluster was scored by the likelihood ratio of all its internal weights against "
+            f"{noise}. Its false discovery rate (q) was estimated from a union bound on the number "
+            "of sets of nodes of that size that score as high by chance"
         )
     return (
         "Each cluster was scored by the Poisson likelihood ratio of its internal edges against "

@@ -124,7 +124,7 @@ def execute(context: Context, request: Request) -> Run:
     start = time.perf_counter()
     with libraries_explained(method.name):
         settings = method.settings.checked(request.settings)
-        clustering = method.run(request.dataset.blind, settings, context)
+        clustering = method.run(request.dataset.for_methods, settings, context)
     seconds = time.perf_counter() - start
     return Run(request.run_id, request, clustering, seconds, now(), _versions())
 

@@ -26,6 +26,7 @@ from moduscape.core.edits import Edits
 from moduscape.core.errors import SettingsError
 from moduscape.core.experiment import Experiment
 from moduscape.core.hits import Hits
+from moduscape.core.thinning import Noise, Thinning
 from moduscape.data.known.ontology import ASPECTS
 from moduscape.methods.registry import all_methods
 from moduscape.runs.run import MAX_SEED, Request, Run
@@ -52,6 +53,9 @@ _AXES: dict[type, dict[str, str]] = {
         "rates": "circles",
         "random_best": "lists",
     },
+    Thinning: {"ties": "nodes nodes"},
+    Noise: dict.fromkeys(("weights", "scores"), "nodes nodes")
+    | {"degrees": "nodes", "ladder": "nodes rungs"},
     Experiment: dict.fromkeys(("is_hit", "measured", "ratios", "p"), "comparisons names")
     | {"comparisons": "comparisons", "scores": "each comparisons names"},
     StoredExperiment: {"names": "clusters"},
@@ -190,6 +194,10 @@ def _is_consistent(part: Any, cluster_count: int) -> bool:
             are_counts = sizes.dtype.kind == "i" and (row_sizes(part.hits) <= sizes).all()
             are_rates = ((rates >= 0) & (rates <= 1)).all()
             return bool(_is_incidence(part.hits) and are_counts and are_rates)
+        case Thinning(ties=ties):
+            return _is_network(ties)
+        case Noise():
+            return _is_noise(part)
         case Origin(options=options):
             return not any(hasattr(value, "shape") for value in options.values())
         case details.Curves(planned_epochs=epochs):
@@ -263,6 +271,16 @@ def _is_network(matrix: Sparse) -> bool:
         and not matrix.diagonal().any()
         and not (matrix != matrix.T).nnz
     )
+
+
+def _is_noise(noise: Noise) -> bool:
+    from moduscape.data.dense.evidence import rungs_for
+
+    numbers = noise.weights.data, noise.scores.data, noise.degrees, noise.ladder
+    if not (0 < noise.pairs <= noise.pool * (noise.pool - 1) / 2 and noise.pool > 1):
+        return False
+    rungs = len(rungs_for(noise.pool, noise.presence, noise.cut_off))
+    return noise.ladder.shape[1] in (0, rungs) and all(np.isfinite(each).all() for each in numbers)
 
 
 def _is_incidence(matrix: Sparse) -> bool:

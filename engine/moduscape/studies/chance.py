@@ -14,6 +14,7 @@ from moduscape.core.method import Method
 from moduscape.core.settings import Settings
 from moduscape.studies.list_chance import against_random_lists
 from moduscape.studies.reruns import require_network, rerun
+from moduscape.studies.weight_chance import against_noise
 
 _LARGE_NETWORK_EDGES = 20_000
 _RERUNS_IF_LARGE = 3
@@ -33,11 +34,14 @@ def significance(
     *,
     reruns: bool,
 ) -> Significance:
-    """A q for each cluster: from random lists if it can be, else from reruns or from a bound."""
+    """Each cluster's q: by random lists or all the weights if it can be, else reruns or a bound."""
     require_network(dataset, "Comparing clusters with chance")
     context.progress("Comparing the clusters with chance")
     if dataset.circles:
         return against_random_lists(dataset.circles, dataset.nodes, clustering.membership)
+    if dataset.thinning:
+        # Its edges were chosen for lying in groups, so every cluster would beat a rewiring.
+        return against_noise(dataset.thinning.noise, clustering.membership)
     scores = density_scores(dataset.network, clustering.membership)
     bound = chance_bound(dataset.network, clustering.membership, scores)
     if not reruns or not clustering.count:

@@ -46,13 +46,14 @@ def rerun[T](
     # Whatever a copy has to say, the user hears only that the study goes on.
     within = replace(context, listen=report)
     copies = [within.stage(alter, dataset.blind, number) for number in range(count)]
-    many_edges = dataset.edge_count * count > _QUICK_EDGES
+    edges = dataset.thinning.noise.pairs if dataset.thinning else dataset.edge_count
+    many_edges = edges * count > _QUICK_EDGES
     if not method.reruns or (many_edges and context.cache.get(copies[-1].key) is None):
         context.expect_long_work()
 
     def run_copy(number: int) -> None:
         within.progress(text)
-        copy = replace(dataset.blind, adjacency=copies[number].value)
+        copy = replace(dataset.for_methods, adjacency=copies[number].value)
         found = method.run(copy, settings, within).membership
         within.progress(text)
         judged[number] = judge(copy.network, found)

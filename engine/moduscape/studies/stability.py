@@ -45,8 +45,18 @@ def stability(
 
 
 def _thinned_copy(context: Context, dataset: Dataset, number: int) -> Sparse:
-    sources, targets, weights = edges_of(dataset.network)
-    order = context.random().spawn(number + 1)[number].permutation(len(weights))
+    random, thinning = context.random().spawn(number + 1)[number], dataset.thinning
+    if thinning is None or thinning.noise.weights.nnz < thinning.noise.pairs:
+        return _nine_tenths(dataset.for_methods.network, random)
+    from moduscape.data.dense.thinning import ties_again
+
+    # Ties would always come back, so the groups that they stand for must be found again.
+    return ties_again(thinning.noise, _nine_tenths(thinning.noise.weights, random))
+
+
+def _nine_tenths(network: Sparse, random: np.random.Generator) -> Sparse:
+    sources, targets, weights = edges_of(network)
+    order = random.permutation(len(weights))
     # Methods need an edge, so a network's only one stays.
     kept = order[: max(len(order) - math.ceil(len(order) / 10), 1)]
-    return symmetric_adjacency(dataset.size, sources[kept], targets[kept], weights[kept])
+    return symmetric_adjacency(network.shape[0], sources[kept], targets[kept], weights[kept])

@@ -178,7 +178,8 @@ def _cut(base: Dataset, kept: Array, extra: Iterable[str], name: str) -> Dataset
         name, ends[0], ends[1], weights, nodes=[*part.nodes, *extra], origin=origin
     )
     values = values_by_node(network, part.nodes, part.values)
-    return replace(network, values=values, edge_sources=sources_among(part, network))
+    thinning, sources_of = part.thinning_among(network.nodes), sources_among(part, network)
+    return replace(network, values=values, edge_sources=sources_of, thinning=thinning)
 
 
 def _advice(proteins: ProteinList, base: Dataset) -> list[str]:

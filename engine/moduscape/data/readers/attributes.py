@@ -164,7 +164,8 @@ def _widened(network: Dataset, nodes: tuple[str, ...], places: Array) -> Dataset
     values = {name: np.full(len(nodes), np.nan) for name in network.values}
     for name, column in values.items():
         column[places] = network.values[name]
-    wider = replace(network, nodes=nodes, adjacency=adjacency, values=values)
+    thinning = network.thinning_among(nodes)
+    wider = replace(network, nodes=nodes, adjacency=adjacency, values=values, thinning=thinning)
     if network.labels is None:
         return wider
     return _labelled(wider, dict(zip(network.nodes, network.labels, strict=True)))

@@ -23,6 +23,7 @@ OPTION_LABELS = {
     "channels": "Evidence channels",
     "sources": "Sources of the edges",
     "largest_component": "Largest component only",
+    "all_edges": "Keep all edges",
     "physical_only": "Physical interactions only",
     "without_baits": "Leave out the baits",
     "cross_species": "Keep pairs across organisms",

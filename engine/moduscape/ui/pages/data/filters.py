@@ -17,6 +17,7 @@ from moduscape.ui.widgets.controls import control, optional_number
 
 _SWITCHES = {
     "largest_component": False,
+    "all_edges": False,
     "physical_only": True,
     "without_baits": False,
     "cross_species": False,
@@ -66,6 +67,7 @@ def _offered(scene: Scene) -> Filters:
         # Its form has the minimum score.
         return replace(available_filters(scene.dataset), min_score=None)
     if changes.start_of(Recipe(data.source)) == "file":
-        return seen.filters if (seen := preview_of(scene, data, "filters")) else Filters()
+        filters = seen.filters if (seen := preview_of(scene, data, "filters")) else Filters()
+        return replace(filters, all_edges=bool(scene.dataset.thinning or data.options.all_edges))
     whole = scene.obtain("filters", dataset_task(scene.visitor.uploads, Recipe(data.source)))
     return available_filters(whole or scene.dataset)
