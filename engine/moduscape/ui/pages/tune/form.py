@@ -51,7 +51,7 @@ def show_form(scene: Scene) -> None:
     with left, st.card("Try your own values", caption=about), problems_shown():
         vary = {name: parse_values(text) for name, text in texts.items()}
         offer("Start the sweep", vary, suggest=False)
-    about = "Looks for settings that beat the defaults on every score that needs no labels."
+    about = "Looks for settings that clearly beat the defaults, by scores that need no labels."
     with right, st.card("Or let it search", caption=about), problems_shown():
         offer("Suggest settings", settings_to_search(base), suggest=True)
 

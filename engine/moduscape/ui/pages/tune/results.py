@@ -59,7 +59,8 @@ def _open_entry(scene: Scene, sweep: SavedSweep, number: int, *, tuned: bool) ->
 def _offer(entry: Entry, use: Callable[[], None]) -> None:
     if is_at_the_defaults(entry):
         st.markdown(
-            "**Keep the defaults.** Nothing tried clearly wins on one score and loses on none."
+            "**Keep the defaults.** Where other settings lead on one of these scores, they lose "
+            "on another, or the lead is slight."
         )
     else:
         st.markdown("**These settings** clearly beat the defaults on one score, and lose on none.")
