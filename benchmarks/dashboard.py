@@ -79,6 +79,8 @@ def clicks(tab):
     measure("Explore: a lasso", lambda n: pick(region=tuple(range(n))), (20, 200, 2000))
     open_page("enrichment")
     measure("Enrichment: a cluster", lambda c: pick(cluster=c), (1, 2, 5, 20, 100))
+    # The first view is ready-made, so the first move computes the stages in a job.
+    slider("granularity")(0.5)
     open_page("cluster")
     measure("Coarser or finer", slider("granularity"), (-2, -1, 1, 2, 3))
     for example in ("human", "mnist"):
