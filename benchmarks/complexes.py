@@ -1,26 +1,17 @@
 """The `complexes` method against its peers: known complexes recovered, and speed."""
 
-import gzip
-import io
 import shutil
 import sys
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from benchmarks.common import options, print_table, timed
-from benchmarks.peers import HUMAN, NETWORKS, YEAST
+from benchmarks.complex_networks import five, held_out, others, with_references
 from benchmarks.rivals import original_mcl
 from benchmarks.running import cluster
-from moduscape.analysis.scores.complex_scores import complex_scores, reference_for
-from moduscape.core.arrays import edges_of
-from moduscape.data.examples import load_example
-from moduscape.data.loading import load_dataset
-from moduscape.data.networks import network_of
-from moduscape.data.readers.set_files import read_named_sets
+from moduscape.analysis.scores.complex_scores import complex_scores
 
-YEAST_PORTAL = "yeast/complexportal.complexes.gmt"
 # Recorded, not rerun: composite and one-to-one F1 of ClusterONE 1.2 with its defaults, and of MCL
 # and Leiden (constant Potts) with the setting that scores best on that network.
 PEERS = ("ClusterONE", "MCL", "Leiden")
@@ -31,7 +22,7 @@ RECORDED = {
     "BioGRID": ((1.617, 0.359), (1.000, 0.238), (1.789, 0.294)),
     "Human STRING": ((1.352, 0.149), (1.302, 0.183), (1.516, 0.243)),
 }
-# The product's own peers, of which the best composite counts.
+# The product's own peers, each with the best F1 and the best composite that any setting gives.
 SWEEPS = {
     "clusterone": [{}],
     "mcl": [{"inflation": value} for value in (2, 3, 4.5)],
@@ -44,62 +35,36 @@ def scores(dataset, reference, name, settings):
     return result["composite"], result["f1_one_to_one"]
 
 
-def compare(title, dataset, reference_path, peers=None):
-    reference = reference_for(dataset.nodes, read_named_sets(reference_path), title)
+def compare(title, dataset, reference):
     score = partial(scores, dataset, reference)
-    peers = peers or [max(score(name, one) for one in sweep) for name, sweep in SWEEPS.items()]
-    return title, [score("complexes", {}), *peers]
+    peers = RECORDED.get(title) or [
+        np.max([score(name, one) for one in sweep], axis=0) for name, sweep in SWEEPS.items()
+    ]
+    figures = np.array([score("complexes", {}), *peers])
+    composite, f1 = figures.T
+    leads = f1[0] / f1[1:].max(), f1[0] / max(f1[1], 1e-3), composite[0] - composite[1:].max()
+    return figures, np.array(leads)
 
 
-def print_comparison(caption, results):
-    titles, figures = zip(*results, strict=True)
-    figures = np.array(figures)
-    leads = figures[:, 0, 0] - figures[:, 1:, 0].max(axis=1)
-    rows = [*zip(titles, figures, leads, strict=True), ("Mean", figures.mean(axis=0), leads.mean())]
-    print(f"{caption}. Composite / one-to-one F1.\n")
-    print_table(
-        [
-            {
-                "Network": title,
-                **{
-                    name: f"{composite:.3f} / {f1:.3f}"
-                    for name, (composite, f1) in zip(("complexes", *PEERS), pairs, strict=True)
-                },
-                "Lead over the best peer": f"{lead:+.3f}",
-                "F1 ÷ ClusterONE's": f"{pairs[0, 1] / pairs[1, 1]:.2f}",
-            }
-            for title, pairs, lead in rows
-        ]
-    )
+def row(title, figures, leads):
+    return {
+        "Network": title,
+        **{
+            name: f"{f1:.3f} / {composite:.3f}"
+            for name, (composite, f1) in zip(("complexes", *PEERS), figures, strict=True)
+        },
+        "F1 ÷ the best peer's": f"{leads[0]:.2f}",
+        "F1 ÷ ClusterONE's": f"{leads[1]:.2f}",
+        "Composite − the best peer's": f"{leads[2]:+.3f}",
+    }
 
 
-def unweighted(dataset, sources, targets):
-    names = np.array(dataset.nodes)
-    return network_of(dataset.name, names[sources].tolist(), names[targets].tolist())
-
-
-def held_out(folder, five):
-    """Each title, network and reference."""
-    packed = (folder / "formats/Tarassov_2008_PPI.xls.gz").read_bytes()
-    screen = pd.read_excel(io.BytesIO(gzip.decompress(packed)), engine="calamine").astype(str)
-    yield "Tarassov screen", network_of("", screen.iloc[:, 0], screen.iloc[:, 3]), YEAST
-    pulls = pd.read_csv(folder / "formats/gavin2006_purifications.txt.gz", sep="\t")
-    yield "Gavin, bait to prey", network_of("", pulls["bait"], pulls["prey"]), YEAST_PORTAL
-    yield "STRING export", load_dataset(folder / "formats/string_interactions.xlsx"), HUMAN
-    yield "hu.MAP", load_example("humap"), HUMAN
-
-    string = load_dataset(folder / "human/string700_corum_proteins.tsv.gz")
-    sources, targets, weights = edges_of(string.network)
-    sure = weights > 0.92
-    yield "STRING above 0.92, unweighted", unweighted(string, sources[sure], targets[sure]), HUMAN
-
-    random = np.random.default_rng(0)
-    ends = np.array(edges_of(five["BioGRID"].network)[:2])
-    sample = ends[:, random.random(ends.shape[1]) < 0.4]
-    yield "40% of BioGRID", unweighted(five["BioGRID"], *sample), YEAST_PORTAL
-    ends = np.array(edges_of(five["Collins"].network)[:2])
-    noisy = np.hstack([ends, random.integers(five["Collins"].size, size=ends.shape)])
-    yield "Collins, half noise, unweighted", unweighted(five["Collins"], *noisy), YEAST_PORTAL
+def rows(networks):
+    results = []
+    for network in networks:
+        results.append(compare(*network))
+        yield row(network[0], *results[-1])
+    yield row("Mean", *(np.mean(part, axis=0) for part in zip(*results, strict=True)))
 
 
 def speed(title, dataset):
@@ -110,19 +75,20 @@ def speed(title, dataset):
 
 
 def main():
-    folder = options(__doc__, needs_data=True).parse_args().data
+    parser = options(__doc__, needs_data=True)
+    parser.add_argument("--all", action="store_true", help="every network of the fit as well")
+    given = parser.parse_args()
     if not shutil.which("mcl"):
         sys.exit("This benchmark needs the `mcl` program (Debian: apt install mcl).")
-    five = {title: load_dataset(folder / path) for title, (path, *_) in NETWORKS.items()}
-    print_table([speed(title, five[title]) for title in ("Collins", "BioGRID")])
-    print_comparison(
-        "Networks that the method was tuned on, beside the peers' recorded figures",
-        [compare(t, five[t], folder / NETWORKS[t][1], peers) for t, peers in RECORDED.items()],
-    )
-    print_comparison(
-        "Held-out networks, beside this product's peers; MCL and Leiden are tuned on the labels",
-        [compare(t, dataset, folder / path) for t, dataset, path in held_out(folder, five)],
-    )
+    timed_ones = [each for each in five(given.data) if each[0] in ("Collins", "BioGRID")]
+    print_table([speed(title, dataset) for title, dataset, _ in timed_ones])
+    parts = {
+        "Fitted on, beside the peers' recorded figures": five,
+        "Held out, beside this product's peers": held_out,
+    } | ({"Also fitted on, beside this product's peers": others} if given.all else {})
+    for caption, networks in parts.items():
+        print(f"{caption}. One-to-one F1 / composite.\n")
+        print_table(rows(with_references(given.data, networks(given.data))))
 
 
 if __name__ == "__main__":

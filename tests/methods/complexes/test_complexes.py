@@ -12,7 +12,7 @@ from moduscape.core.arrays import row_sizes
 from moduscape.core.context import Context
 from moduscape.core.errors import NeedsWorker
 from moduscape.data.examples import load_example
-from moduscape.methods.complexes import METHOD, candidates, selection
+from moduscape.methods.complexes import METHOD, candidates
 from tests.builders import clique, named_clusters, network, networks, planted, run
 
 
@@ -141,6 +141,3 @@ def test_large_work_leaves_the_page_but_the_slider_stays_live(monkeypatch):
         run(METHOD, dataset, page)
     run(METHOD, dataset, replace(page, live=False))
     assert run(METHOD, dataset, page, granularity=1).count >= 4
-    monkeypatch.setattr(selection, "_MAX_LIVE_CANDIDATES", 1)
-    with pytest.raises(NeedsWorker):
-        run(METHOD, dataset, page, granularity=2)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
-from scipy.stats import rankdata
+from scipy.stats import gmean, rankdata
 
 from moduscape.core.arrays import columns_in_row, incidence, row_sizes
 from moduscape.core.context import Context
@@ -14,6 +14,7 @@ from moduscape.methods.complexes.affinity import affinities, confidences
 from moduscape.methods.complexes.candidates import find_candidates
 from moduscape.methods.complexes.measures import measure
 from moduscape.methods.complexes.selection import keep_novel
+from moduscape.methods.complexes.traits import Traits
 from moduscape.methods.complexes.tree import LOOSE_SIZE, branches
 from tests.builders import clique, network, networks
 
@@ -38,12 +39,15 @@ def test_weights_that_differ_by_rounding_are_tied():
 
 
 @given(networks())
-def test_affinity_is_the_damped_cosine_of_the_rows(dataset):
+def test_affinity_is_two_rounds_of_damped_cosines(dataset):
+    def cosines(weights):
+        rows = weights + np.diag(weights.max(axis=1))
+        squares = (rows**2).sum(axis=1)
+        lengths = np.sqrt(squares + squares[squares > 0].mean() / 10)
+        return rows @ rows.T / np.outer(lengths, lengths)
+
     weights = dataset.network.toarray()
-    rows = weights + np.diag(weights.max(axis=1) / 2)
-    squares = (rows**2).sum(axis=1)
-    lengths = np.sqrt(squares + squares[squares > 0].mean() / 4)
-    expected = weights**6 * (rows @ rows.T) / np.outer(lengths, lengths)
+    expected = weights**2 * cosines(weights * cosines(weights))
     assert affinities(dataset.network).toarray() == pytest.approx(expected)
 
 
@@ -99,19 +103,34 @@ def test_measures_are_the_dense_sums(dataset, data):
 
 
 @given(networks())
-def test_candidates_carry_their_own_numbers(dataset):
+def test_candidates_are_distinct_and_carry_their_own_traits(dataset):
     confidence = confidences(dataset.network)
-    affinity = affinities(confidence).toarray()
+    weights, affinity = confidence.toarray(), affinities(confidence).toarray()
+    edge, degrees = weights > 0, np.count_nonzero(weights, axis=1)
     found = find_candidates(Context(), dataset)
+    assert len(set(map(frozenset, member_sets(found.groups)))) == found.groups.shape[0]
     for row, inside in enumerate(found.groups.toarray() > 0):
-        size, block = inside.sum(), np.ix_(inside, inside)
-        weights = squareform(confidence.toarray()[block])
-        within = affinity[block].sum() / (size * (size - 1))
-        closest = affinity[inside][:, ~inside].mean(axis=0).max(initial=0)
-        assert found.density[row] == pytest.approx(np.mean(weights > 0))
-        assert found.confidence[row] == pytest.approx(weights[weights > 0].mean())
-        assert found.cohesion[row] == pytest.approx(affinity[block].sum() / affinity[inside].sum())
-        assert found.standout[row] == pytest.approx(within / (within + closest))
+        size, ties = inside.sum(), affinity @ inside
+        inner, leaving = edge & np.outer(inside, inside), edge & np.outer(inside, ~inside)
+        within, rival = affinity[inner].sum() / size / (size - 1), ties[~inside].max(initial=0)
+        mean = weights[inner].mean()
+        expected = Traits(
+            smallness=np.exp(1 / size),
+            triple=np.exp(int(size == 3)),
+            tree=np.exp(int(inner.sum() == 2 * (size - 1))),
+            size=size,
+            density=inner.sum() / size / (size - 1),
+            confidence=mean / weights[edge].mean(),
+            contrast=mean / np.mean([*weights[leaving], weights[edge].min()]),
+            likeness=affinity[inner].mean() / mean**2,
+            pull=np.mean([*affinity[leaving] / affinity[edge].mean(), 1]),
+            cohesion=affinity[inner].sum() / affinity[inside].sum(),
+            standout=within / (within + rival / size),
+            gap=ties[inside].min() / (ties[inside].min() + rival),
+            degree=gmean(degrees[inside]) / gmean(degrees[degrees > 0]),
+        )
+        assert np.exp(found.traits[row]) == pytest.approx(expected)
+        assert found.alone[row] == (expected.density == 1 and not leaving.any())
 
 
 def test_a_large_hub_is_not_added_to_each_of_its_small_branches():
@@ -121,14 +140,12 @@ def test_a_large_hub_is_not_added_to_each_of_its_small_branches():
     assert with_hub < LOOSE_SIZE
 
 
-@given(st.lists(st.tuples(st.sets(st.integers(0, 9), min_size=1), st.floats(0.25, 1)), min_size=1))
-def test_each_group_is_discounted_by_its_overlap_with_those_kept(scored):
+@given(st.lists(st.tuples(st.sets(st.integers(0, 9), min_size=1), st.floats(0, 1)), min_size=1))
+def test_each_group_may_overlap_those_kept_only_as_far_as_it_is_allowed(turns):
     expected = []
-    for row, (group, quality) in enumerate(scored):
-        kept = [scored[earlier][0] for earlier in expected]
-        overlaps = [len(group & other) / max(len(group), len(other)) for other in kept]
-        if quality * (1 - max(overlaps, default=0)) >= 0.25:
+    for row, (group, allowed) in enumerate(turns):
+        kept = [turns[earlier][0] for earlier in expected]
+        if all(len(group & other) / max(len(group), len(other)) <= allowed for other in kept):
             expected.append(row)
-    groups, qualities = zip(*scored, strict=True)
-    found = keep_novel(incidence(groups, 10), np.array(qualities), 0.25)
-    assert np.flatnonzero(found).tolist() == expected
+    groups, allowed = zip(*turns, strict=True)
+    assert np.flatnonzero(keep_novel(incidence(groups, 10), np.array(allowed))).tolist() == expected

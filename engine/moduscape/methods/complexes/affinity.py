@@ -7,9 +7,6 @@ from scipy import sparse
 from moduscape.core.arrays import Array, Sparse, row_of_entries
 from moduscape.core.compiled.partners import shared_partners
 
-# The most confident edge ties 2⁶ times as strongly as the least confident one.
-_CONTRAST = 6
-
 
 def confidences(network: Sparse) -> Sparse:
     """Weights as (1 + rank²) / 2, with ranks from 0 to 1, so that only their order matters."""
@@ -22,16 +19,24 @@ def confidences(network: Sparse) -> Sparse:
 
 
 def affinities(confidence: Sparse) -> Sparse:
-    """On each edge, confidence⁶ × the cosine of its two proteins' rows."""
-    a, b, weights = row_of_entries(confidence), confidence.indices, confidence.data
-    # A protein is half a partner of itself, so that an edge in no triangle still counts.
-    own = confidence.max(axis=1).toarray() / 2
-    products = shared_partners(confidence) + weights * (own[a] + own[b])
+    """On each edge, confidence² × the cosine of its two proteins' rows.
+
+    The rows are weighted by a first round of cosines, so that a stray partner counts for little.
+    """
+    trusted = _with_values(confidence, confidence.data * cosines(confidence))
+    return _with_values(confidence, confidence.data**2 * cosines(trusted))
+
+
+def cosines(network: Sparse) -> Array:
+    a, b, weights = row_of_entries(network), network.indices, network.data
+    # A protein is its own best partner, so that an edge in no triangle still counts.
+    own = network.max(axis=1).toarray()
+    products = shared_partners(network) + weights * (own[a] + own[b])
     squared_lengths = np.bincount(a, weights**2, len(own)) + own**2
     # Two proteins with hardly any partners look alike on little evidence.
-    squared_lengths += squared_lengths.sum() / max(1, np.count_nonzero(own)) / 4
-    cosines = products / np.sqrt(squared_lengths[a] * squared_lengths[b])
-    return _with_values(confidence, weights**_CONTRAST * cosines)
+    squared_lengths += squared_lengths.sum() / max(1, np.count_nonzero(own)) / 10
+    similarities: Array = products / np.sqrt(squared_lengths[a] * squared_lengths[b])
+    return similarities
 
 
 def _with_values(network: Sparse, values: Array) -> Sparse:

@@ -1,5 +1,6 @@
-"""The slow stage: every group worth considering, and how much it looks like a complex."""
+"""The slow stage: every group worth considering, with its traits."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,9 +12,11 @@ from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
 from moduscape.methods.complexes.affinity import affinities, confidences
 from moduscape.methods.complexes.measures import Measures, measure
+from moduscape.methods.complexes.traits import Surroundings, Traits
 from moduscape.methods.complexes.tree import branches
 
 _MIN_SIZE = 3
+_MAX_RIVALS = 2
 _MAX_LIVE_EDGES = 100_000
 _EDGES_A_BATCH = 100_000
 # A hub would otherwise join, and have its partners read for, thousands of small branches.
@@ -27,22 +30,20 @@ _TIE = 1e-9
 @storable
 @dataclass(frozen=True, eq=False)
 class ComplexCandidates:
-    """A row of ones for each candidate, and four numbers of at most 1 for each.
+    """For each candidate, a row of ones at its members and a row of its `Traits`.
 
-    density: the share of its pairs that are edges.
-    confidence: the mean over its edges.
-    cohesion: the share of its members' affinity that stays inside.
-    standout: a / (a + b), for the mean affinity a among members and b to the closest outsider.
+    alone: whether it is a clique that no edge leaves.
     """
 
     groups: Sparse
-    density: Array
-    confidence: Array
-    cohesion: Array
-    standout: Array
+    traits: Array
+    alone: Array
 
 
 def find_candidates(context: Context, dataset: Dataset) -> ComplexCandidates:
+    if dataset.edge_count == 0:
+        nothing = sparse.csr_array((0, dataset.size), dtype=np.int32)
+        return ComplexCandidates(nothing, np.zeros((0, len(Traits._fields))), np.zeros(0, bool))
     if dataset.edge_count > _MAX_LIVE_EDGES:
         context.expect_long_work()
     context.progress("Ranking the weights", 0.0)
@@ -50,21 +51,23 @@ def find_candidates(context: Context, dataset: Dataset) -> ComplexCandidates:
     context.progress("Comparing partners", 0.05)
     affinity = affinities(confidence)
     tree, linkages = branches(
-        affinity, lambda done: context.progress("Building the tree", 0.15 + 0.55 * done)
+        affinity, lambda done: context.progress("Building the tree", 0.25 + 0.45 * done)
     )
-    degrees, totals = row_sizes(affinity), affinity.sum(axis=1)
-    plain, with_rival = [], []
+    surroundings = Surroundings(confidence, affinity)
+    # A group's sum of these tells it from any other.
+    keys = np.random.default_rng(0).integers(2**64, size=dataset.size, dtype=np.uint64)
+    groups, traits, alone = [], [], []
     batches = np.array_split(_by_root(tree), dataset.edge_count // _EDGES_A_BATCH + 1)
     for done, batch in enumerate(batches):
         context.progress("Measuring the branches", 0.7 + 0.3 * done / len(batches))
-        groups = tree[batch]
-        measures = measure(groups, confidence, affinity)
-        plain.append(_describe_distinct(groups, measures, linkages[batch], totals))
-        rows, groups = _with_rivals(groups, measures.rival, degrees)
-        measures = measure(groups, confidence, affinity)
-        with_rival.append(_describe_distinct(groups, measures, linkages[batch[rows]], totals))
-    groups, *numbers = zip(*plain, *with_rival, strict=True)
-    return ComplexCandidates(sparse.vstack(groups, format="csr"), *map(np.concatenate, numbers))
+        for found, measures in _grown(tree[batch], linkages[batch], confidence, affinity, keys):
+            described = surroundings.traits(found, measures)
+            groups.append(found)
+            traits.append(np.column_stack(described))
+            alone.append((described.density == 0) & (measures.rival < 0))
+    return ComplexCandidates(
+        sparse.vstack(groups, format="csr"), np.concatenate(traits), np.concatenate(alone)
+    )
 
 
 def _by_root(tree: Sparse) -> Array:
@@ -74,33 +77,38 @@ def _by_root(tree: Sparse) -> Array:
     return np.argsort(root[tree.indices[tree.indptr[:-1]]], kind="stable")
 
 
-def _with_rivals(tree: Sparse, rivals: Array, degrees: Array) -> tuple[Array, Sparse]:
-    """Branches with their closest outsider added, which is how complexes share a subunit."""
-    affordable = degrees[rivals] <= _MAX_PARTNERS_PER_MEMBER * row_sizes(tree)
-    [rows] = np.nonzero((rivals >= 0) & affordable)
-    singles = sparse.eye_array(tree.shape[1], dtype=np.int32, format="csr")
-    return rows, tree[rows] + singles[rivals[rows]]
+def _grown(
+    groups: Sparse, linkages: Array, confidence: Sparse, affinity: Sparse, keys: Array
+) -> Iterator[tuple[Sparse, Measures]]:
+    """Branches, then each with its closest outsiders added, which is how complexes share subunits.
+
+    Gives only those that have a boundary of their own.
+    """
+    degrees, n = row_sizes(affinity), len(keys)
+    seen = sums = groups.astype(np.uint64) @ keys
+    for added in range(_MAX_RIVALS + 1):
+        measures = measure(groups, confidence, affinity)
+        bounded = _has_boundary(row_sizes(groups).astype(float), measures, linkages)
+        yield groups[bounded], Measures._make(values[bounded] for values in measures)
+        if added == _MAX_RIVALS:
+            return
+        rivals = measures.rival
+        sums = sums + keys[rivals]
+        affordable = degrees[rivals] <= _MAX_PARTNERS_PER_MEMBER * row_sizes(groups)
+        [rows] = np.nonzero((rivals >= 0) & affordable & ~np.isin(sums, seen))
+        rows = rows[np.sort(np.unique(sums[rows], return_index=True)[1])]
+        groups = groups[rows] + sparse.eye_array(n, dtype=np.int32, format="csr")[rivals[rows]]
+        sums, linkages = sums[rows], linkages[rows]
+        seen = np.concatenate([seen, sums])
 
 
-def _describe_distinct(
-    groups: Sparse, measures: Measures, linkages: Array, affinity_totals: Array
-) -> tuple[Sparse, Array, Array, Array, Array]:
-    """The fields of ComplexCandidates, for the groups that have a boundary of their own."""
-    sizes = row_sizes(groups).astype(float)
-    pairs = sizes * (sizes - 1)
-    inside, outside = measures.affinity / pairs, measures.rival_tie / sizes
-    [rows] = np.nonzero(
+def _has_boundary(sizes: Array, measures: Measures, linkages: Array) -> Array:
+    inside, outside = measures.affinity / (sizes * (sizes - 1)), measures.rival_tie / sizes
+    bounded: Array = (
         (sizes >= _MIN_SIZE)
         & (linkages >= _MIN_LINKAGE * inside)
         # These rule out part of a clique, and a hub with some of its leaves.
         & (inside > outside * (1 + _TIE))
         & ~np.isclose(measures.weakest_tie, measures.rival_tie, rtol=_TIE, atol=0)
     )
-    distinct = groups[rows]
-    return (
-        distinct,
-        (measures.edges / pairs)[rows],
-        (measures.confidence / measures.edges)[rows],
-        measures.affinity[rows] / (distinct @ affinity_totals),
-        (inside / (inside + outside))[rows],
-    )
+    return bounded
