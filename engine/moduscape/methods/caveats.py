@@ -35,7 +35,7 @@ GAVIN = PublicData("Gavin's purifications", 2761, sets=2166)
 DIP = PublicData("DIP's yeast network", 4930, 17_201)
 BIOGRID = PublicData("BioGRID's yeast network", 5640, 59_748)
 HUMAN_STRING = PublicData("the bundled human STRING network", 10_335, 58_059, "human-string")
-HUMAN = PublicData("a part of this network, STRING's surest edges,", example="human")
+HUMAN = PublicData("the bundled human network", example="human")
 STRING_IN_CORUM = PublicData("STRING's network of CORUM's proteins", 4289, 130_775)
 HURI = PublicData("HuRI", 8238, 51_974)
 

@@ -71,9 +71,9 @@ def select(context: Context, candidates: ComplexCandidates, granularity: float) 
 
 def chosen(candidates: ComplexCandidates, model: Model, granularity: float = 0) -> Sparse:
     def weighed(coefficients: dict[str, float], finer: dict[str, float]) -> Array:
-        return candidates.traits @ np.array(
-            [coefficients.get(t, 0) + granularity * finer.get(t, 0) for t in Traits._fields]
-        )
+        vector = [coefficients.get(t, 0) + granularity * finer.get(t, 0) for t in Traits._fields]
+        sums: Array = candidates.traits @ vector
+        return sums
 
     quality = weighed(model.quality, _FINER_QUALITY)
     bar = min(model.bar + model.relative * (softmax(quality) @ quality), quality.max())
