@@ -1,15 +1,17 @@
 """Networks with a weight for every pair: planted modules, false positives in noise, and time."""
 
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from benchmarks.common import options, print_table, timed
+from benchmarks.common import options, print_table
 from benchmarks.planted import KINDS, edge_table, module_labels
 from benchmarks.rivals import mcl_clusters
 from moduscape.core.arrays import incidence
@@ -64,6 +66,12 @@ def quality(kind, nodes, seeds, noises):
     }
 
 
+def processor_seconds(work):
+    """The result, and the CPU time of the programs that it ran. Not on Windows."""
+    before = sum(os.times()[2:4])
+    return work(), sum(os.times()[2:4]) - before
+
+
 def times(kind, nodes):
     table, labels = draw(kind, nodes, 100, 0.7)
     with tempfile.TemporaryDirectory() as folder:
@@ -72,12 +80,14 @@ def times(kind, nodes):
         row = {"Weights": kind, "Rows": len(table)}
         for method in METHODS:
             command = [sys.executable, "-m", "moduscape", "cluster", file, "--method", method]
-            _, seconds = timed(lambda c=command: subprocess.run(c, capture_output=True, check=True))
-            row[f"Seconds, {method}"] = f"{seconds:.1f}"
+            _, seconds = processor_seconds(
+                partial(subprocess.run, command, capture_output=True, check=True)
+            )
+            row[f"CPU seconds, {method}"] = f"{seconds:.1f}"
         if shutil.which("mcl"):
-            clusters, seconds = mcl_clusters(file, 2)
+            (clusters, _), seconds = processor_seconds(partial(mcl_clusters, file, 1))
             found = incidence([[*map(int, members)] for members in clusters], nodes)
-            row["Seconds, the mcl program"] = f"{seconds:.1f}"
+            row["The mcl program"] = f"{seconds:.1f}"
             row["Its F1"] = f"{f1(found, membership_of_labels(labels)):.2f}"
         return row
 
@@ -86,7 +96,7 @@ def main():
     parser = options(__doc__)
     parser.add_argument("--nodes", type=int, default=600, help="for the table of quality")
     parser.add_argument("--seeds", type=int, default=2, help="networks with modules, of each kind")
-    parser.add_argument("--noises", type=int, default=4, help="networks without, of each kind")
+    parser.add_argument("--noises", type=int, default=10, help="networks without, of each kind")
     parser.add_argument("--timed-nodes", type=int, default=2000, help="0 leaves the times out")
     chosen = parser.parse_args()
     seeds, noises = range(100, 100 + chosen.seeds), range(200, 200 + chosen.noises)

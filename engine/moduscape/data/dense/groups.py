@@ -21,7 +21,7 @@ _FEWEST_TO_DIVIDE = 12
 _TRIES = 5
 
 
-def standing_out(network: Sparse, noise: Noise) -> list[Array]:
+def standing_out(network: Sparse, noise: Noise, *, by_gaps: bool = True) -> list[Array]:
     """Each group's members. Groups may overlap."""
     model = lenient(model_of(noise))
     if noise.is_correlated:
@@ -42,7 +42,8 @@ def standing_out(network: Sparse, noise: Noise) -> list[Array]:
         members = np.flatnonzero(inside)
         if evidence > 0:
             members = _one_module(search, group, members, evidence)
-        if evidence > _LIKELY or (evidence > _POSSIBLE and _is_set_apart(network, members)):
+        is_possible = by_gaps and evidence > _POSSIBLE
+        if evidence > _LIKELY or (is_possible and _is_set_apart(network, members)):
             found[members.tobytes()] = members
         if evidence > 0:
             taken[members] = True
@@ -54,7 +55,7 @@ def parts_of(network: Sparse, noise: Noise) -> list[Array]:
     if network.shape[0] < _FEWEST_TO_DIVIDE:
         return []
     inner = fit_noise(network, noise.is_correlated, cut_off=False)
-    parts = standing_out(network, inner)
+    parts = standing_out(network, inner, by_gaps=False)
     evidence = evidence_of(inner, incidence(parts, inner.pool))
     return [part for part, each in zip(parts, evidence, strict=True) if each > _CLEAR]
 

@@ -119,6 +119,7 @@ def _badges(findings: Findings, cluster: int) -> str:
     if "q" in row and findings.greys_by_q:
         of_a_list = findings.significance and findings.significance.tests_the_list
         beyond = "more hits than by" if of_a_list else "denser than"
+        beyond = "stronger than" if findings.dataset.thinning and not of_a_list else beyond
         verdict = f"green-badge[{beyond}" if row["q"] <= MAX_Q else "orange-badge[could be"
         q = f"= {row['q']:.2g}" if row["q"] >= _SMALLEST_SHOWN_Q else f"< {_SMALLEST_SHOWN_Q:g}"
         badges.append(f":{verdict} chance, q {q}]")
