@@ -67,47 +67,57 @@ def models(dataset, settings):
     return graph, ours
 
 
+def dense_model(dataset, settings):
+    """With the same widths and starting weights as ours. Its Transformer sees every node."""
+    graph, start = models(dataset, settings)
+    links, features = (torch.tensor(m.toarray()).float() for m in (graph.links, graph.features))
+    return DenseTgae(links, features, settings, start)
+
+
+def dense_stages(dense):
+    """Each stage's loss, and the weights that it trains."""
+    first = [weights for name, weights in dense.weights.items() if name.startswith("autoencoder")]
+    return [
+        (lambda: dense.first_stage()[0], first),
+        (lambda: dense.second_stage()[0], list(dense.weights.values())),
+    ]
+
+
 def epoch_milliseconds(loss, parameters, repeats):
     """The loss's value, its gradient and Adam's update."""
     optimiser = Adam(parameters, Phase("", 1, 1e-4))
-    return 1000 * timed(lambda: optimiser.descend(loss()), repeats)[1]
+
+    def epoch():
+        optimiser.descend(value := loss())
+        return value.item()  # Waits for a GPU.
+
+    return 1000 * timed(epoch, repeats)[1]
 
 
 def speed(dataset, title, chosen):
-    """The dense version has the same widths, and its Transformer always sees every node.
-
-    Past DENSE_NODES it runs on that many, and its time is scaled by the number of pairs.
-    """
+    """Past DENSE_NODES the dense version runs on that many, and its time is scaled by the pairs."""
     settings = TgaeSettings.resolve(dataset, chosen)
     _, ours = models(dataset, settings)
     part = subnetwork(dataset, range(min(dataset.size, DENSE_NODES)))
-    graph, start = models(part, settings)
-    links, features = (torch.tensor(m.toarray()).float() for m in (graph.links, graph.features))
-    dense = DenseTgae(links, features, settings, start)
-    scale = (dataset.size / len(links)) ** 2
-    stages = (
-        ("First", lambda: ours.autoencoder(0).total, lambda: dense.first_stage()[0], "autoencoder"),
-        ("Second", lambda: ours(0).total, lambda: dense.second_stage()[0], ""),
-    )
+    scale = (dataset.size / part.size) ** 2
+    own = [
+        (lambda m=model: m(torch.tensor(0)).total, list(model.parameters()))
+        for model in (ours.autoencoder, ours)
+    ]
+    stages = list(zip(own, dense_stages(dense_model(part, settings)), strict=True))
     with torch.no_grad():
-        losses = [
-            (f"{loss():.4f}", f"{peer():.4f}" if scale == 1 else "") for _, loss, peer, _ in stages
-        ]
-    for (stage, loss, peer, prefix), (value, dense_value) in zip(stages, losses, strict=True):
-        own, theirs = (
-            [weights for name, weights in named if name.startswith(prefix)]
-            for named in (ours.named_parameters(), dense.weights.items())
-        )
-        quick = epoch_milliseconds(loss, own, 9 if scale == 1 else 3)
-        slow = scale * epoch_milliseconds(peer, theirs, 3)
+        losses = [(f"{a[0]():.4f}", f"{b[0]():.4f}" if scale == 1 else "") for a, b in stages]
+    for stage, (sparse, dense), (value, dense_value) in zip(
+        ("First", "Second"), stages, losses, strict=True
+    ):
+        quick = epoch_milliseconds(*sparse, 9 if scale == 1 else 3)
+        slow = scale * epoch_milliseconds(*dense, 3)
         yield {
             "Epoch on": f"{dataset.name}, {title}",
             "Stage": stage,
             "Ours (ms)": round(quick),
             "Dense (ms)": round(slow),
-            "Dense time is": "measured"
-            if scale == 1
-            else f"extrapolated from {len(links):,} nodes",
+            "Dense time is": "measured" if scale == 1 else f"extrapolated from {part.size:,} nodes",
             "Times as fast": f"{slow / quick:.1f}",
             "First loss": value,
             "First loss, dense": dense_value,

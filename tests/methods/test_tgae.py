@@ -239,17 +239,3 @@ def test_a_large_ring_stays_sparse():
 def test_listing_the_method_loads_no_torch():
     code = "import sys, moduscape.methods.tgae; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
-
-
-def test_the_check_of_a_device_passes_on_the_cpu():
-    assert stages._trains_on(torch.device("cpu"))
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-@pytest.mark.parametrize("dataset", [attributed(), replace(planted(), labels=None)])
-def test_cpu_and_gpu_agree(dataset):
-    cpu, gpu = (tgae(dataset, Context(device=device)) for device in ("cpu", "cuda"))
-    assert gpu.device.startswith("cuda")
-    for name, values in cpu.detail(Curves).losses.items():
-        np.testing.assert_allclose(gpu.detail(Curves).losses[name], values, rtol=0.01)
-    assert label_scores(list(map(str, cpu.labels)), gpu.labels)["ACC"] > 0.95

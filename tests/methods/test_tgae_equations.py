@@ -12,6 +12,7 @@ from moduscape.methods.tgae import attention, model, reconstruction
 from moduscape.methods.tgae.settings import TgaeSettings
 from tests.builders import network, networks, planted
 from tests.methods.dense_tgae import DenseTgae
+from tests.methods.gpu import needs_gpu
 
 SMALL = {
     "context_size": 270,
@@ -22,9 +23,14 @@ SMALL = {
 }
 
 
-@pytest.fixture(autouse=True, scope="module")
-def several_tiles_a_strip():
-    with pytest.MonkeyPatch.context() as patch:
+@pytest.fixture(
+    autouse=True,
+    scope="module",
+    params=["cpu", pytest.param("cuda", marks=needs_gpu)],
+)
+def device(request):
+    """With several tiles a strip."""
+    with pytest.MonkeyPatch.context() as patch, torch.device(request.param):
         patch.setattr(reconstruction, "_TILE", 100)
         yield
 
@@ -50,8 +56,8 @@ def assert_same(actual, expected):
 def assert_same_stages(ours, dense):
     parameters = dict(ours.named_parameters())
     for step, expected in (
-        (ours.autoencoder(0), dense.first_stage()),
-        (ours(0), dense.second_stage()),
+        (ours.autoencoder(torch.tensor(0)), dense.first_stage()),
+        (ours(torch.tensor(0)), dense.second_stage()),
     ):
         total, parts, embedding, *groups = expected
         assert_same((step.total, step.parts, step.embedding), (total, parts, embedding))
@@ -99,15 +105,15 @@ def test_the_summary_of_attention(weighted):
     dataset = planted(size=20)
     ours, dense = both_models(dataset, weighted_attention=weighted)
     dense.encode()
-    shares = [layer.numpy() for layer in ours.autoencoder.encoder.shares]
+    shares = [layer.numpy(force=True) for layer in ours.autoencoder.encoder.shares]
     prepared = graph.prepare(Context(), dataset, 2)
     summary = attention.summarise(prepared, shares, weighted, None, dataset.size)
-    full = torch.stack(list(dense.attention.values())).numpy()
+    full = torch.stack(list(dense.attention.values())).numpy(force=True)
     kept = np.stack([layer.toarray() for layer in summary.layers])
     assert kept == pytest.approx(full * (kept > 0), abs=1e-6)
     largest = np.sort(full.sum(axis=0))[:, -attention.MOST_KEPT :]
     assert kept.sum(axis=(0, 2)) == pytest.approx(largest.sum(axis=1))
-    near = dense.proximity.numpy()
+    near = dense.proximity.numpy(force=True)
     even = (near > 0) / (near > 0).sum(axis=1, keepdims=True)
     for found, other in ((summary.unevenness, even), (summary.learned, near if weighted else even)):
         assert found == pytest.approx(abs(full - other).sum(axis=2).mean() / 2, rel=1e-4)
@@ -115,12 +121,12 @@ def test_the_summary_of_attention(weighted):
 
 def test_the_target_is_kept_between_refreshes():
     ours, _ = both_models(planted(), target_interval=3)
-    ours(0)
-    first = ours.target
+    ours(torch.tensor(0))
+    first = ours.target.clone()
     ours.centres.data += 1
-    ours(2)
+    ours(torch.tensor(2))
     assert torch.equal(ours.target, first)
-    ours(3)
+    ours(torch.tensor(3))
     assert not torch.allclose(ours.target, first)
 
 
@@ -128,9 +134,10 @@ def test_sampled_non_edges_are_unbiased(monkeypatch):
     ours, dense = both_models(with_features(1), balance=True)
     monkeypatch.setattr(reconstruction, "MAX_EXACT", 100)
     exact, _, z = dense.first_stage()
-    estimates = [ours.autoencoder.loss(z)[0].item() for _ in range(200)]
-    assert np.std(estimates) > 0
-    assert abs(np.mean(estimates) - exact.item()) < 4 * np.std(estimates) / 200**0.5
+    # Nine samples of 240 go through the 270 nodes eight times.
+    estimates = [ours.autoencoder.loss(z, epoch)[0].item() for epoch in torch.arange(9)]
+    assert np.std(estimates) > 1e-4
+    assert np.mean(estimates) == pytest.approx(exact.item(), rel=1e-6)
 
 
 def test_a_sample_of_every_node_gives_the_exact_equations(monkeypatch):
@@ -143,7 +150,7 @@ def test_saturated_logits_keep_their_loss_and_gradient():
     links = sparse.eye_array(2, format="csr")
     loss = reconstruction.Reconstruction(links, 0.0, False, np.random.default_rng(0))
     z = torch.tensor([[30.0, 0], [30, 0]], requires_grad=True)
-    total, _ = loss(z)
+    total, _ = loss(z, torch.tensor(0))
     total.backward()
     assert total.item() == pytest.approx(2 * 900 / 4)
     assert z.grad.tolist() == [[15, 0], [15, 0]]

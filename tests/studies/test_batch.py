@@ -74,7 +74,7 @@ def test_values_of_gamma_pretrain_once_a_seed(monkeypatch):
 
     phases, train = [], stages.train
     monkeypatch.setattr(
-        stages, "train", lambda *a, **k: phases.append(a[3].title) or train(*a, **k)
+        stages, "train", lambda *a, **k: phases.append(a[2].title) or train(*a, **k)
     )
     _, executor = started("tgae", {"gamma": [0, 0.1, 1]}, 2, pretrain_epochs=2, epochs=1)
     assert len({job.task.family for job in executor.running}) == 2

@@ -1,26 +1,20 @@
 """Where torch computes. Importing this loads torch."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
 
 from moduscape.core.context import Device
-from moduscape.core.errors import LimitError, MethodError, SettingsError
+from moduscape.core.errors import LimitError, SettingsError
 
 
-def choose_device(wanted: Device, works_on: Callable[[torch.device], bool]) -> torch.device:
-    """Apple's GPU lacks some operations, so `works_on` tries those that the method needs."""
+def choose_device(wanted: Device) -> torch.device:
+    """Never Apple's GPU, which lacks the sparse products."""
     if wanted != "cpu" and torch.cuda.is_available():
         return torch.device("cuda")
     if wanted == "cuda":
         raise SettingsError("PyTorch finds no CUDA GPU here; choose the device auto or cpu.")
-    if wanted == "auto" and torch.backends.mps.is_available():
-        try:
-            if works_on(torch.device("mps")):
-                return torch.device("mps")
-        except RuntimeError, TypeError, MethodError:
-            pass
     return torch.device("cpu")
 
 
@@ -35,7 +29,7 @@ def explaining_full_memory() -> Iterator[None]:
     try:
         yield
     except RuntimeError as error:
-        # Only CUDA has an exception type for this.
+        # Only torch's own allocator has an exception type for this.
         if not (isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error)):
             raise
         raise LimitError(

@@ -1,4 +1,8 @@
-"""Sparse products with gradients, at a cost that follows the stored entries."""
+"""Sparse products with gradients, at a cost that follows the stored entries.
+
+Every sum has a fixed order. `index_add`, the gradient of `index_select` and torch's CSR product
+add in any order on a GPU, where one seed would then give different results.
+"""
 
 import warnings
 from typing import Any
@@ -9,35 +13,21 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional
 
-from moduscape.core.arrays import Sparse, row_of_entries
+from moduscape.core.arrays import Array, Sparse, row_of_entries
 
 
 class Pattern(nn.Module):
     """A sparse matrix and its transpose. As a module, it follows `.to(device)` and `.double()`."""
 
     values: Tensor
-    rows: Tensor
-    columns: Tensor
-    row_starts: Tensor
-    by_column: Tensor
-    rows_by_column: Tensor
-    column_starts: Tensor
 
     def __init__(self, matrix: Sparse) -> None:
         super().__init__()
         self.shape = matrix.shape
         places = np.arange(matrix.nnz)
         flipped = sparse.csr_array((places, matrix.indices, matrix.indptr), self.shape).tocsc()
-        indices = {
-            "rows": row_of_entries(matrix),
-            "columns": matrix.indices,
-            "row_starts": matrix.indptr,
-            "by_column": flipped.data,
-            "rows_by_column": flipped.indices,
-            "column_starts": flipped.indptr,
-        }
-        for name, index in indices.items():
-            self.register_buffer(name, torch.tensor(index, dtype=torch.int32), persistent=False)
+        self.rows = Lines(row_of_entries(matrix), matrix.indptr, matrix.indices)
+        self.columns = Lines(matrix.indices, flipped.indptr, flipped.indices, flipped.data)
         values = torch.tensor(matrix.data, dtype=torch.float32)
         self.register_buffer("values", values, persistent=False)
 
@@ -46,40 +36,92 @@ class Pattern(nn.Module):
         product: Tensor = _Product.apply(self, values, dense)
         return product
 
-    def transposed_times(self, values: Tensor, dense: Tensor) -> Tensor:
-        values = values.index_select(0, self.by_column)
-        return _weighted_sums(self.rows_by_column, self.column_starts, values, dense)
-
     def dots(self, left: Tensor, right: Tensor) -> Tensor:
         """left[i] · right[j] for each entry (i, j)."""
         dots: Tensor = _Dots.apply(self, left, right)
         return dots
 
-    def row_sums(self, values: Tensor) -> Tensor:
-        return values.new_zeros(self.shape[0]).index_add(0, self.rows, values)
-
-    def column_sums(self, values: Tensor) -> Tensor:
-        return values.new_zeros(self.shape[1]).index_add(0, self.columns, values)
-
     def softmax(self, scores: Tensor) -> Tensor:
         """Over each row's entries."""
-        top = scores.new_zeros(self.shape[0]).scatter_reduce(
-            0, self.rows.long(), scores.detach(), "amax", include_self=False
+        powers = (scores - self.rows.spread(self.rows.reduced(scores.detach(), "max"))).exp()
+        return powers / self.rows.spread(self.rows.sums(powers))
+
+
+class Lines(nn.Module):
+    """A matrix's rows, or its columns.
+
+    of_entries: each entry's line. order: the entries line by line, unless they are stored so.
+    In that order, starts: where each line begins, and crossings: each entry's place in its line.
+    """
+
+    of_entries: Tensor
+    starts: Tensor
+    crossings: Tensor
+    order: Tensor | None
+
+    def __init__(
+        self, of_entries: Array, starts: Array, crossings: Array, order: Array | None = None
+    ) -> None:
+        super().__init__()
+        arrays = {
+            "of_entries": of_entries,
+            "starts": starts,
+            "crossings": crossings,
+            "order": order,
+        }
+        for name, array in arrays.items():
+            index = None if array is None else torch.tensor(array, dtype=torch.int32)
+            self.register_buffer(name, index, persistent=False)
+
+    def sums(self, values: Tensor) -> Tensor:
+        """From a number for each entry to one for each line."""
+        sums: Tensor = _Sums.apply(self, values)
+        return sums
+
+    def spread(self, numbers: Tensor) -> Tensor:
+        """From a number for each line to one for each entry."""
+        values: Tensor = _Spread.apply(self, numbers)
+        return values
+
+    def reduced(self, values: Tensor, how: str) -> Tensor:
+        return torch.segment_reduce(self._in_order(values), how, offsets=self.starts, unsafe=True)
+
+    def weighted_sums(self, values: Tensor, dense: Tensor) -> Tensor:
+        """For each line, the rows of `dense` that it crosses, times its values. No gradient."""
+        # Over twice as quick as torch's CSR product on the CPU.
+        return functional.embedding_bag(
+            self.crossings,
+            dense.detach().contiguous(),
+            self.starts,
+            mode="sum",
+            per_sample_weights=self._in_order(values.detach()),
+            include_last_offset=True,
         )
-        powers = (scores - top.index_select(0, self.rows)).exp()
-        return powers / self.row_sums(powers).index_select(0, self.rows)
+
+    def _in_order(self, values: Tensor) -> Tensor:
+        return values if self.order is None else values.index_select(0, self.order)
 
 
-def _weighted_sums(indices: Tensor, starts: Tensor, values: Tensor, dense: Tensor) -> Tensor:
-    # Over twice as quick as torch's CSR product on the CPU.
-    return functional.embedding_bag(
-        indices,
-        dense.detach().contiguous(),
-        starts,
-        mode="sum",
-        per_sample_weights=values.detach(),
-        include_last_offset=True,
-    )
+class _Sums(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, lines: Lines, values: Tensor) -> Tensor:
+        ctx.lines = lines
+        return lines.reduced(values, "sum")
+
+    @staticmethod
+    def backward(ctx: Any, slope: Tensor) -> tuple[None, Tensor]:
+        return None, ctx.lines.spread(slope)
+
+
+class _Spread(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, lines: Lines, numbers: Tensor) -> Tensor:
+        ctx.lines = lines
+        return numbers.index_select(0, lines.of_entries)
+
+    @staticmethod
+    def backward(ctx: Any, slope: Tensor) -> tuple[None, Tensor]:
+        return None, ctx.lines.sums(slope)
 
 
 class _Product(torch.autograd.Function):
@@ -87,13 +129,13 @@ class _Product(torch.autograd.Function):
     def forward(ctx: Any, pattern: Pattern, values: Tensor, dense: Tensor) -> Tensor:
         ctx.pattern = pattern
         ctx.save_for_backward(values, dense)
-        return _weighted_sums(pattern.columns, pattern.row_starts, values, dense)
+        return pattern.rows.weighted_sums(values, dense)
 
     @staticmethod
     def backward(ctx: Any, slope: Tensor) -> tuple[None, Tensor | None, Tensor]:
         values, dense = ctx.saved_tensors
         for_values = ctx.pattern.dots(slope, dense) if ctx.needs_input_grad[1] else None
-        return None, for_values, ctx.pattern.transposed_times(values, slope)
+        return None, for_values, ctx.pattern.columns.weighted_sums(values, slope)
 
 
 class _Dots(torch.autograd.Function):
@@ -104,7 +146,7 @@ class _Dots(torch.autograd.Function):
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sparse (CSR tensor support|invariant checks)")
             entries = torch.sparse_csr_tensor(
-                pattern.row_starts, pattern.columns, pattern.values, pattern.shape
+                pattern.rows.starts, pattern.rows.crossings, pattern.values, pattern.shape
             )
         left, right = left.contiguous(), right.contiguous()
         dots: Tensor = torch.sparse.sampled_addmm(entries, left, right.T, beta=0).values()
@@ -113,4 +155,5 @@ class _Dots(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, slope: Tensor) -> tuple[None, Tensor, Tensor]:
         left, right = ctx.saved_tensors
-        return None, ctx.pattern.times(slope, right), ctx.pattern.transposed_times(slope, left)
+        rows, columns = ctx.pattern.rows, ctx.pattern.columns
+        return None, rows.weighted_sums(slope, right), columns.weighted_sums(slope, left)

@@ -56,12 +56,11 @@ class Trained:
 def train(
     context: Context,
     model: nn.Module,
-    step: Callable[[int], Step],
     phase: Phase,
     nodes: Array,
     earlier: Trained | None = None,
 ) -> Trained:
-    """Minimise `step(epoch).total` with Adam. One more call gives the result.
+    """Minimise `model(epoch).total` with Adam. One more call gives the result.
 
     nodes: the dataset's position for each row of the embedding.
     earlier: the phase before, whose curves and trajectory this one continues.
@@ -70,7 +69,7 @@ def train(
     trajectory = earlier.trajectory if earlier else start_trajectory(nodes, context.random())
     watched = np.searchsorted(nodes, trajectory.nodes)
     frames = set(np.linspace(0, phase.epochs, FRAMES_PER_PHASE + 1).round())
-    optimiser = Adam(model.parameters(), phase)
+    epochs = Epochs(model, phase)
     losses: list[dict[str, float]] = []
     last_shown = -math.inf
     for epoch in range(phase.epochs + 1):
@@ -83,8 +82,9 @@ def train(
         )
         report()
         with _reporting(report):
-            now = step(epoch)
-        values = {name: part.item() for name, part in {**now.parts, "Total": now.total}.items()}
+            now = epochs.learn() if learning else epochs.look()
+        parts = {**now.parts, "Total": now.total}
+        values = dict(zip(parts, torch.stack([*parts.values()]).tolist(), strict=True))
         if not math.isfinite(values["Total"]):
             raise MethodError(
                 f"Training broke down after {curves.planned_epochs + epoch} epochs: the loss is "
@@ -97,7 +97,6 @@ def train(
                 trajectory, curves.planned_epochs + epoch, embedding[watched], groups[watched]
             )
         if learning:
-            optimiser.descend(now.total)
             losses.append(values)
         if not learning or time.monotonic() - last_shown >= SECONDS_BETWEEN_SHOWS:
             context.show(_continued(curves, phase, losses))
@@ -107,6 +106,28 @@ def train(
     size = sum(parameter.numel() for parameter in model.parameters())
     curves = replace(_continued(curves, phase, losses), parameters=size)
     return Trained(weights, embedding, groups, curves, trajectory)
+
+
+class Epochs:
+    """Counts on the model's device, which then never has to wait for the host."""
+
+    def __init__(self, model: nn.Module, phase: Phase) -> None:
+        self.model, self.optimiser = model, Adam(model.parameters(), phase)
+        self.number = torch.zeros((), dtype=torch.int64, device=next(model.parameters()).device)
+
+    def learn(self) -> Step:
+        """The model as it was before the update, without the gradient's graph."""
+        step = self.model(self.number)
+        parts = {name: part.detach() for name, part in step.parts.items()}
+        # An embedding may be a parameter itself, which the update is about to change.
+        embedding = step.embedding.detach().clone()
+        self.optimiser.descend(step.total)
+        self.number += 1
+        return Step(step.total.detach(), parts, embedding, step.groups)
+
+    def look(self) -> Step:
+        step: Step = self.model(self.number)
+        return step
 
 
 def _reporting(report: Callable[[], None]) -> saved_tensors_hooks:

@@ -16,7 +16,7 @@ from moduscape.methods.learning.pattern import Pattern
 from moduscape.methods.tgae.settings import TgaeSettings
 
 _SLOPE = 0.2
-# Feed-forward activations computed at once, few enough to stay in cache.
+# Feed-forward activations computed at once, few enough to stay in a CPU's cache.
 _BLOCK = 2**19
 
 
@@ -53,15 +53,13 @@ class Encoder(nn.Module):
         near = self.proximity
         # In this layout, the gradient of the weights is several times as quick.
         own, other = attention.T.contiguous() @ projected.T
-        scores = near.values * (
-            own.index_select(0, near.rows) + other.index_select(0, near.columns)
-        )
+        scores = near.values * (near.rows.spread(own) + near.columns.spread(other))
         clamped = scores.new_zeros(())
         if self.settings.l2_norm:
-            squares = near.column_sums(scores.square())
+            squares = near.columns.sums(scores.square())
             # With ε = 0, a column of zeros stays zero.
             floor = max(self.settings.epsilon**2, torch.finfo(scores.dtype).tiny)
-            scores = scores / squares.clamp_min(floor).sqrt().index_select(0, near.columns)
+            scores = scores / near.columns.spread(squares.clamp_min(floor).sqrt())
             clamped = (squares < self.settings.epsilon**2).float().mean()
         scores = functional.leaky_relu(scores, _SLOPE)
         if self.settings.weighted_attention:

@@ -28,9 +28,9 @@ class Autoencoder(nn.Module):
         self.encoder = Encoder(graph, settings, random)
         self.loss = Reconstruction(graph.links, settings.mse_weight, settings.balance, random)
 
-    def forward(self, epoch: int) -> Step:
+    def forward(self, epoch: Tensor) -> Step:
         z = self.encoder()
-        total, parts = self.loss(z)
+        total, parts = self.loss(z, epoch)
         return Step(total, parts, z)
 
 
@@ -61,28 +61,30 @@ class SelfOptimiser(nn.Module):
             (np.ones(len(columns)), columns, starts), shape=(len(vectors), len(centres))
         )
         self.choices = Pattern(choices).to(like.device, like.dtype)
+        self.target = like.new_zeros(len(vectors), starts[1])
 
-    def forward(self, epoch: int) -> Step:
+    def forward(self, epoch: Tensor) -> Step:
         first = self.autoencoder(epoch)
         refined = self.transformer(first.embedding)
         q = self.assignment(refined)
-        if epoch % self.settings.target_interval == 0:
-            self.target = self._sharpened(q.detach())
+        is_due = epoch % self.settings.target_interval == 0
+        torch.where(is_due, self._sharpened(q.detach()), self.target, out=self.target)
         divergence = (self.target * (self.target / q).log()).sum() / len(q)
         total = divergence + self.settings.gamma * first.total
-        groups = self.choices.columns.view_as(q).gather(1, q.argmax(dim=1, keepdim=True))
+        centres = self.choices.columns.of_entries.view_as(q)
+        groups = centres.gather(1, q.argmax(dim=1, keepdim=True))
         return Step(total, {**first.parts, "KL divergence": divergence}, refined, groups[:, 0])
 
     def assignment(self, refined: Tensor) -> Tensor:
         """Q (equation 20), as nodes × choices."""
-        lengths = self.centres.square().sum(dim=1).index_select(0, self.choices.columns)
+        lengths = self.choices.columns.spread(self.centres.square().sum(dim=1))
         rest = (lengths - 2 * self.choices.dots(refined, self.centres)).view(len(refined), -1)
         distances = (refined.square().sum(dim=1, keepdim=True) + rest).relu()
         return functional.normalize((1 + distances).reciprocal(), p=1)
 
     def _sharpened(self, q: Tensor) -> Tensor:
         """P (equation 21)."""
-        sizes = self.choices.column_sums(q.flatten()).index_select(0, self.choices.columns)
+        sizes = self.choices.columns.spread(self.choices.columns.sums(q.flatten()))
         return functional.normalize(q.square() / sizes.view_as(q), p=1)
 
 

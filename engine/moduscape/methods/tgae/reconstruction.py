@@ -14,7 +14,7 @@ from torch.nn import functional
 from moduscape.core.arrays import Sparse
 from moduscape.methods.learning.pattern import Pattern
 
-# Past this many nodes, each epoch pairs all nodes with a fresh sample of them.
+# Past this many nodes, each epoch pairs all nodes with the next few of a shuffled list.
 MAX_EXACT = 5000
 # A column of a strip is multiplied out before its logarithm is taken, and 0.5¹²⁰ fits a float32.
 _STRIP = 120
@@ -29,20 +29,24 @@ type Tile = tuple[slice | Tensor, slice, float]
 class Reconstruction(nn.Module):
     """An edge counts in proportion to its weight. `balance` gives the edges half of the loss."""
 
+    shuffled: Tensor
+
     def __init__(
         self, links: Sparse, mse_weight: float, balance: bool, random: np.random.Generator
     ) -> None:
         super().__init__()
         self.links = Pattern(links)
         self.mse_weight = mse_weight
-        self.random = random
+        shuffled = torch.tensor(random.permutation(links.shape[0]))
+        self.register_buffer("shuffled", shuffled, persistent=False)
         pairs = links.shape[0] ** 2
         self.edge_share = 0.5 / links.nnz if balance else 1 / pairs
         self.non_edge_share = 0.5 / max(pairs - links.nnz, 1) if balance else 1 / pairs
 
-    def forward(self, z: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
+    def forward(self, z: Tensor, epoch: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
         """The weighted sum, and its two parts for display."""
-        total, entropy, squares = _AllAsNonEdges.apply(z, list(self._tiles(z)), self.mse_weight)
+        tiles = list(self._tiles(z, epoch))
+        total, entropy, squares = _AllAsNonEdges.apply(z, tiles, self.mse_weight)
         logits = self.links.dots(z, z)
         shares = self.edge_share * self.links.values
         entropy_change = torch.sum(
@@ -57,22 +61,21 @@ class Reconstruction(nn.Module):
             "Squared error": squares + squares_change.detach(),
         }
 
-    def _tiles(self, z: Tensor) -> Iterator[Tile]:
+    def _tiles(self, z: Tensor, epoch: Tensor) -> Iterator[Tile]:
         size = len(z)
-        step = _TILE if z.is_cpu else size
         if size > MAX_EXACT:
-            sample = self.random.choice(size, SAMPLED_NODES, replace=False)
-            for rows in torch.tensor(sample, device=z.device).split(_STRIP):
-                for first in range(0, size, step):
+            places = epoch * SAMPLED_NODES + torch.arange(SAMPLED_NODES, device=z.device)
+            for rows in self.shuffled[places % size].split(_STRIP):
+                for first in range(0, size, _TILE):
                     share = self.non_edge_share * size / SAMPLED_NODES
-                    yield rows, slice(first, first + step), share
+                    yield rows, slice(first, first + _TILE), share
             return
         for start in range(0, size, _STRIP):
             strip = slice(start, start + _STRIP)
             yield strip, strip, self.non_edge_share
             # The pairs right of the diagonal stand for their mirror images too.
-            for first in range(strip.stop, size, step):
-                yield strip, slice(first, first + step), 2 * self.non_edge_share
+            for first in range(strip.stop, size, _TILE):
+                yield strip, slice(first, first + _TILE), 2 * self.non_edge_share
 
 
 class _AllAsNonEdges(torch.autograd.Function):

@@ -4,12 +4,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-import torch
-
 from moduscape.analysis.grouping import partitions
 from moduscape.analysis.grouping.communities import linked_groups
-from moduscape.core.arrays import Array, symmetric_adjacency
+from moduscape.core.arrays import Array
 from moduscape.core.clustering import Clustering
 from moduscape.core.codec import storable
 from moduscape.core.context import Context
@@ -50,7 +47,7 @@ class Refined:
 
 def cluster(dataset: Dataset, settings: TgaeSettings, context: Context) -> Clustering:
     outcome.check_size(len(informative_nodes(dataset)), settings.clusters)
-    device = choose_device(context.device, _trains_on)
+    device = choose_device(context.device)
     plan = {FIRST: settings.pretrain_epochs, SECOND: settings.epochs}
     graph = context.stage(prepare, dataset, settings.order)
     first = within_run(context, plan, FIRST).stage(
@@ -68,7 +65,7 @@ def pretrain(context: Context, graph: Graph, device: str, **chosen: Any) -> Trai
     settings = TgaeSettings(**chosen)
     model = Autoencoder(graph, settings, context.random()).to(device)
     phase = Phase(FIRST, settings.pretrain_epochs, settings.pretrain_rate, settings.weight_decay)
-    return train(context, model, model, phase, graph.nodes)
+    return train(context, model, phase, graph.nodes)
 
 
 def refine(
@@ -99,7 +96,7 @@ def refine(
     placing()
     model.start_from(vectors, groups)
     phase = Phase(SECOND, settings.epochs, settings.rate, settings.weight_decay)
-    trained = train(context, model, model, phase, graph.nodes, first)
+    trained = train(context, model, phase, graph.nodes, first)
     if linking:
         groups = linked(trained.embedding, 1.0)
         trained = replace(trained, groups=partitions.without_singletons(groups))
@@ -109,23 +106,6 @@ def refine(
     clamped = encoder.clamped.item() if settings.l2_norm else None
     attention = summarise(graph, shares, settings.weighted_attention, clamped, size)
     return Refined(trained, len(model.centres), attention)
-
-
-def _trains_on(device: torch.device) -> bool:
-    """Whether both stages of a tiny problem give the same there as on the CPU."""
-    ring = np.arange(12)
-    adjacency = symmetric_adjacency(len(ring), ring, np.roll(ring, 1), ring + 1.0)
-    context = Context()
-    graph = prepare(context, Dataset("ring", "network", tuple(map(str, ring)), adjacency), 2)
-    chosen = {"clusters": 1, "pretrain_epochs": 2, "epochs": 2}
-
-    def losses(name: str) -> Array:
-        first = pretrain(context, graph, name, **chosen)
-        return refine(context, graph, first, len(ring), name, **chosen).trained.curves.losses[
-            "Total"
-        ]
-
-    return bool(np.allclose(losses(device.type), losses("cpu"), rtol=0.01))
 
 
 def _result(

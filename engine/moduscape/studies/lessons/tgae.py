@@ -36,7 +36,7 @@ def work_out(context: Context) -> Worked:
     distances = np.square(z[e] - model.centres.numpy(force=True)[order]).sum(axis=1)
     q, divergence = _assignment(model)[:, order], model(0).parts["KL divergence"].item()
     p = model.target.numpy()[:, order]
-    train(context, model, model, Phase(SECOND, _SETTINGS.epochs, _SETTINGS.rate), graph.nodes)
+    train(context, model, Phase(SECOND, _SETTINGS.epochs, _SETTINGS.rate), graph.nodes)
     final = _assignment(model)[:, order]
     sides = final.argmax(axis=1)
 

@@ -49,7 +49,7 @@ def embed(
             autoencoder.encoder = SimilarityEncoder(graph, settings, random)
         model.to(device)
         watched = within_run(context, plan, first.title)
-        pretrained = train(watched, autoencoder, autoencoder, first, graph.nodes)
+        pretrained = train(watched, autoencoder, first, graph.nodes)
         vectors = pretrained.embedding
         count = settled_count(context, vectors, clusters)
         groups = partitions.k_means(
@@ -57,7 +57,7 @@ def embed(
         )
         model.start_from(vectors, groups)
         watched = within_run(context, plan, second.title)
-        trained = train(watched, model, model, second, graph.nodes, pretrained)
+        trained = train(watched, model, second, graph.nodes, pretrained)
     shortcuts = tuple(notes.on_shortcuts(graph, settings, count))
     return replace(embedded(trained, device), count=count, notes=shortcuts)
 

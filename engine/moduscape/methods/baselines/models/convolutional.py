@@ -86,7 +86,7 @@ class Autoencoder(nn.Module):
         else:
             self.model = (VGAE if variational else GAE)(encoder)
 
-    def forward(self, epoch: int) -> Step:
+    def forward(self, epoch: Tensor) -> Step:
         model, links = self.model, self.model.encoder.links
         z = model.encode()
         # As many random pairs as links. Nearly all of them are non-edges.

@@ -86,14 +86,14 @@ class DeepFactors(nn.Module):
         self.project = Projection(graph.features, _FEATURE_WIDTH)
         self.predict = nn.Linear(_FEATURE_WIDTH, memberships.shape[1])
 
-    def forward(self, epoch: int) -> Step:
+    def forward(self, epoch: Tensor) -> Step:
         a, v = self.adjacency, self.memberships
         groups = v.argmax(dim=1)
         u = torch.linalg.multi_dot(list(self.bases))
         spread = a.times(a.values, v)
         # ‖A − U Vᵀ‖², multiplied out so that nothing is n × n.
         error = a.values.square().sum() - 2 * (u * spread).sum() + ((u.T @ u) * (v.T @ v)).sum()
-        roughness = a.row_sums(a.values) @ v.square().sum(dim=1) - (v * spread).sum()
+        roughness = a.rows.sums(a.values) @ v.square().sum(dim=1) - (v * spread).sum()
         negative = torch.stack([f.clamp(max=0).square().sum() for f in (*self.bases, v)]).sum()
         parts = {
             "Squared error": error / len(v),

@@ -21,8 +21,7 @@ from moduscape.methods.tgae.layers import Features
 @contextmanager
 def seeded(context: Context) -> Iterator[torch.device]:
     """Library models draw from torch's global generator, so seed it and put it back afterwards."""
-    # No baseline has been tried on Apple's GPU.
-    device = choose_device(context.device, works_on=lambda device: False)
+    device = choose_device(context.device)
     gpus = [device] if device.type == "cuda" else []
     with torch.random.fork_rng(gpus), explaining_full_memory():
         torch.manual_seed(int(context.random().integers(2**31)))
@@ -33,7 +32,7 @@ def fit(
     context: Context, graph: Graph, model: nn.Module, phase: Phase, device: torch.device
 ) -> Embedded:
     """Train a model whose forward pass gives a `Step`."""
-    return embedded(train(context, model.to(device), model, phase, graph.nodes), device)
+    return embedded(train(context, model.to(device), phase, graph.nodes), device)
 
 
 def embedded(trained: Trained, device: torch.device) -> Embedded:

@@ -74,7 +74,7 @@ class DeepWalk(nn.Module):
         self.vectors = nn.Parameter((torch.rand(adjacency.shape[0], width) - 0.5) / width)
         self.output = SkipGram(adjacency, width, random)
 
-    def forward(self, epoch: int) -> Step:
+    def forward(self, epoch: Tensor) -> Step:
         near = drawn_pairs(self.walker.walks(self.window), self.vectors.device)
         parts = self.output(self.vectors, near)
         return summed(parts, self.vectors)
@@ -115,7 +115,7 @@ class Asne(nn.Module):
         self.neighbours = Pattern(row_shares(adjacency_of(graph)))
         self.output = SkipGram(graph.links, width, random)
 
-    def forward(self, epoch: int) -> Step:
+    def forward(self, epoch: Tensor) -> Step:
         joined = torch.cat([self.identities, self.feature_weight * self.project()], dim=1)
         vectors = functional.softsign(self.hidden(joined))
         parts = self.output(vectors, self.neighbours)
