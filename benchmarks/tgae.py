@@ -1,24 +1,29 @@
 """TGAE: memory, an epoch beside the dense equations, accuracy at the last epoch, and complexes."""
 
+from functools import partial
+
 import numpy as np
 import torch
+from scipy import sparse
 
 from benchmarks.common import options, peak_megabytes, print_table, timed
 from benchmarks.running import cluster
 from moduscape.analysis.scores.complex_scores import complex_scores, reference_for
 from moduscape.analysis.scores.label_scores import label_scores
 from moduscape.core.arrays import symmetric_adjacency
+from moduscape.core.clustering import membership_of_labels
 from moduscape.core.context import Context
 from moduscape.core.dataset import Dataset
+from moduscape.core.details import Untrained
 from moduscape.data.datasets import subnetwork
 from moduscape.data.examples import load_example
 from moduscape.data.loading import load_dataset
 from moduscape.data.proteins.go_features import with_go_features
 from moduscape.data.readers.set_files import read_named_sets
-from moduscape.methods.learning.graph import prepare
 from moduscape.methods.learning.training import Adam, Phase
 from moduscape.methods.tgae.model import SelfOptimiser
 from moduscape.methods.tgae.settings import TgaeSettings
+from moduscape.methods.tgae.stages import planned_graph
 from tests.methods.dense_tgae import DenseTgae
 
 PAPER = TgaeSettings.presets["paper"]
@@ -29,39 +34,44 @@ def run(dataset, seed, **chosen):
     return timed(lambda: cluster(dataset, "tgae", Context(seed, "cpu"), **chosen))
 
 
+def spread(values):
+    return f"{np.mean(values):.3f} ± {np.std(values):.3f}"
+
+
 def accuracy(dataset, seeds):
-    results, seconds = zip(*(run(dataset, seed) for seed in range(seeds)), strict=True)
-    scores = [label_scores(dataset.labels, result.labels) for result in results]
-    row = {"Dataset": dataset.name, "Seeds": seeds}
-    for name in scores[0]:
-        values = [score[name] for score in scores]
-        row[name] = f"{np.mean(values):.3f} ± {np.std(values):.3f}"
-    return {**row, "Seconds": np.median(seconds)}
-
-
-def complexes(dataset, known, seeds=3):
-    reference = reference_for(dataset.nodes, known, "CYC2008")
-
-    def composite(runs):
-        return np.mean(
-            [complex_scores(found.membership, reference)["composite"] for found, _ in runs]
-        )
-
-    trained = [run(dataset, seed) for seed in range(seeds)]
-    untrained = [run(dataset, seed, pretrain_epochs=0, epochs=0) for seed in range(seeds)]
-    annotated = with_go_features(dataset)
+    trained, untrained, seconds = [], [], []
+    for seed in range(seeds):
+        context = Context(seed, "cpu")
+        found, took = timed(partial(cluster, dataset, "tgae", context))
+        idle = cluster(dataset, "tgae", context, pretrain_epochs=0, epochs=0)
+        trained.append(label_scores(dataset.labels, found.labels))
+        untrained.append(label_scores(dataset.labels, idle.labels)["ACC"])
+        seconds.append(took)
     return {
-        "Network": dataset.name,
+        "Dataset": dataset.name,
         "Seeds": seeds,
-        "Composite": composite(trained),
-        "Composite, untrained": composite(untrained),
-        "Composite, GO features": composite([run(annotated, seed) for seed in range(seeds)]),
-        "Seconds": np.median([seconds for _, seconds in trained]),
+        **{name: spread([scores[name] for scores in trained]) for name in ("ACC", "NMI")},
+        "ACC, untrained": spread(untrained),
+        "Seconds": np.median(seconds),
     }
 
 
+def complexes(dataset, known, seeds):
+    reference = reference_for(dataset.nodes, known, "Known complexes")
+    results, seconds = zip(*(run(dataset, seed) for seed in range(seeds)), strict=True)
+    row = {"Network": dataset.name + ", GO features" * dataset.has_go_features, "Seeds": seeds}
+    for title, memberships in {
+        "": [found.membership for found in results],
+        ", untrained": [membership_of_labels(found.detail(Untrained).groups) for found in results],
+    }.items():
+        scores = [complex_scores(membership, reference) for membership in memberships]
+        row[f"F1{title}"] = spread([each["f1_one_to_one"] for each in scores])
+        row[f"Composite{title}"] = np.mean([each["composite"] for each in scores])
+    return {**row, "Seconds": np.median(seconds)}
+
+
 def models(dataset, settings):
-    graph = prepare(Context(), dataset, settings.order)
+    graph = planned_graph(Context(), dataset, settings).value
     ours = SelfOptimiser(graph, settings, np.random.default_rng(0))
     ours.start_from(ours.embedding(), np.arange(len(graph.nodes)) % settings.clusters)
     return graph, ours
@@ -70,8 +80,12 @@ def models(dataset, settings):
 def dense_model(dataset, settings):
     """With the same widths and starting weights as ours. Its Transformer sees every node."""
     graph, start = models(dataset, settings)
-    links, features = (torch.tensor(m.toarray()).float() for m in (graph.links, graph.features))
-    return DenseTgae(links, features, settings, start)
+    links, features = (
+        torch.tensor(sparse.csr_array(matrix).toarray()).float()
+        for matrix in (graph.links, graph.features)
+    )
+    target = None if graph.target is None else torch.tensor(graph.target)
+    return DenseTgae(links, features, settings, start, target)
 
 
 def dense_stages(dense):
@@ -107,10 +121,10 @@ def speed(dataset, title, chosen):
     stages = list(zip(own, dense_stages(dense_model(part, settings)), strict=True))
     with torch.no_grad():
         losses = [(f"{a[0]():.4f}", f"{b[0]():.4f}" if scale == 1 else "") for a, b in stages]
-    for stage, (sparse, dense), (value, dense_value) in zip(
+    for stage, (mine, dense), (value, dense_value) in zip(
         ("First", "Second"), stages, losses, strict=True
     ):
-        quick = epoch_milliseconds(*sparse, 9 if scale == 1 else 3)
+        quick = epoch_milliseconds(*mine, 9 if scale == 1 else 3)
         slow = scale * epoch_milliseconds(*dense, 3)
         yield {
             "Epoch on": f"{dataset.name}, {title}",
@@ -167,13 +181,19 @@ def speed_rows(folder):
 
 
 def accuracy_rows(folder):
-    yield accuracy(load_example("cora"), seeds=10)
+    for name in ("cora", "citeseer", "pubmed"):
+        yield accuracy(load_example(name), seeds=10)
+    # These two had no part in choosing the defaults.
+    for name in ("cora_ml", "dblp"):
+        yield accuracy(load_dataset(folder / "attributed" / f"{name}.npz"), seeds=10)
 
 
 def complexes_rows(folder):
     known = read_named_sets(folder / "yeast" / "cyc2008.complexes.gmt")
-    for name in ("collins2007", "krogan2006_core"):
-        yield complexes(load_dataset(folder / "yeast" / f"{name}.tsv"), known)
+    for name in ("collins2007.tsv", "krogan2006_core.tsv", "dip.tsv.gz", "biogrid_physical.tsv.gz"):
+        dataset = load_dataset(folder / "yeast" / name)
+        yield complexes(dataset, known, seeds=5)
+        yield complexes(with_go_features(dataset), known, seeds=5)
 
 
 # Memory comes first, because a process's peak never falls.

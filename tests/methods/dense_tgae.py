@@ -8,9 +8,9 @@ from torch.nn import functional
 class DenseTgae(nn.Module):
     """Starts from the weights of a sparse model; `links` is A + I."""
 
-    def __init__(self, links, features, settings, model):
+    def __init__(self, links, features, settings, model, target=None):
         super().__init__()
-        self.settings, self.features = settings, features
+        self.settings, self.features, self.target = settings, features, target
         transition = links / links.sum(dim=1, keepdim=True)
         powers = [transition.matrix_power(t + 1) for t in range(settings.order)]
         self.proximity = sum(powers) / settings.order
@@ -50,21 +50,30 @@ class DenseTgae(nn.Module):
         return alpha @ h
 
     def encode(self):
-        z = self.attend(functional.leaky_relu(self.attend(self.features, "first"), 0.2), "second")
+        slope = 0.2 if self.settings.activation else 1.0
+        hidden = functional.leaky_relu(self.attend(self.features, "first"), slope)  # 9
+        z = self.attend(hidden, "second")
         if self.settings.layer_norm:
             gain, bias = (self.weights[f"autoencoder.encoder.norm.{n}"] for n in ("weight", "bias"))
             z = functional.layer_norm(z, z.shape[1:], gain, bias)  # 5
-        z = functional.leaky_relu(z, 0.2)  # 10
+        z = functional.leaky_relu(z, slope)  # 10
+        if self.settings.centre:
+            z = z - z.mean(dim=0)
         return functional.normalize(z) if self.settings.unit_rows else z
 
     def first_stage(self):
         z = self.encode()
-        rebuilt = torch.sigmoid(z @ z.T)  # 11
+        rebuilt = torch.sigmoid((z @ z.T - self.settings.margin) / self.settings.temperature)  # 11
         target, shares = self.linked, self.shares
         entropy = functional.binary_cross_entropy(rebuilt, target, shares, reduction="sum")  # 12
         squares = (shares * (target - rebuilt) ** 2).sum()  # 13
         total = entropy + self.settings.mse_weight * squares  # 14
-        return total, {"Cross-entropy": entropy, "Squared error": squares}, z
+        parts = {"Cross-entropy": entropy, "Squared error": squares}
+        if self.target is not None:
+            decoded = z @ self.weights["autoencoder.decoder.weight"]
+            parts["Feature error"] = 1 - functional.cosine_similarity(decoded, self.target).mean()
+            total = total + self.settings.feature_weight * parts["Feature error"]
+        return total, parts, z
 
     def second_stage(self):
         first, parts, z = self.first_stage()
@@ -72,7 +81,9 @@ class DenseTgae(nn.Module):
             z = torch.func.functional_call(self.transformer, self.layer_weights(layer), z[None])[0]
         q = 1 / (1 + ((z[:, None] - self.weights["centres"]) ** 2).sum(dim=2))
         q = q / q.sum(dim=1, keepdim=True)  # 20
-        p = (q**2 / q.sum(dim=0)).detach()
+        p = (
+            q**self.settings.sharpening / (q.sum(dim=0) if self.settings.even_sizes else 1)
+        ).detach()
         p = p / p.sum(dim=1, keepdim=True)  # 21
         divergence = functional.kl_div(q.log(), p, reduction="batchmean")  # 15
         total = divergence + self.settings.gamma * first  # 22

@@ -29,7 +29,7 @@ def said(method, dataset):
     [
         ("complexes", {"human", "human-string"}),
         ("blend", {"cora", "citeseer", "pubmed"}),
-        ("tgae", {"cora"}),
+        ("tgae", {"cora", "citeseer", "pubmed"}),
         ("hdhpa", {"mnist"}),
         ("tadw", {"cora"}),
         ("saeagc", {"cora"}),
@@ -49,11 +49,11 @@ def test_tuning_data_are_known_as_a_part_and_as_the_users_own_file(name):
     assert "tuned" in said(method, replace(dataset, name="mine", origin=Origin("mine.tsv")))
 
 
-def test_training_adds_nothing_only_on_protein_networks():
+def test_training_adds_little_only_on_protein_networks():
     cora = load_example("cora")
     with_go = replace(cora, origin=Origin(go_features=True))
-    assert "training added nothing" not in said("tgae", cora)
-    assert all("training added nothing" in said("tgae", data) for data in (planted(), with_go))
+    assert "training added little" not in said("tgae", cora)
+    assert all("training added little" in said("tgae", data) for data in (planted(), with_go))
 
 
 def test_a_method_that_is_told_the_number_of_classes_says_so():

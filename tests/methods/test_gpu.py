@@ -13,10 +13,9 @@ from moduscape.core.details import Curves
 from moduscape.data.examples import load_example
 from moduscape.methods.registry import all_methods
 from tests.builders import planted, run
-from tests.methods.gpu import needs_gpu
+from tests.methods.gpu import TRAINED, needs_gpu
 
 pytestmark = needs_gpu
-TRAINED = [name for name, m in all_methods().items() if "epochs" in m.settings.model_fields]
 DRAWN_BY_NUMPY = ["tgae", "daegc", "saeagc"]
 
 

@@ -9,11 +9,13 @@ from hypothesis import given, settings
 from scipy import sparse
 
 from moduscape.analysis.scores.label_scores import label_scores
+from moduscape.core.clustering import Clustering, membership_of_labels
 from moduscape.core.codec import digest
 from moduscape.core.context import Context, Progress
 from moduscape.core.dataset import Origin
-from moduscape.core.details import Attention, Curves, Embedding, Trajectory
+from moduscape.core.details import Attention, Curves, Embedding, Trajectory, Untrained
 from moduscape.core.errors import Cancelled, InputError, NeedsWorker, SettingsError
+from moduscape.data.examples import load_example
 from moduscape.methods.tgae import METHOD, stages
 from moduscape.methods.tgae.settings import TgaeSettings
 from tests.builders import clique, named_clusters, network, networks, planted, run
@@ -41,14 +43,43 @@ def noted(clustering, words):
     return any(words in note for note in clustering.notes)
 
 
-def test_training_lowers_both_losses_and_finds_the_groups():
+def test_training_lowers_the_losses_and_finds_the_groups():
     dataset = attributed()
     result = run(METHOD, dataset, Context(device="cpu"))
     curves = result.detail(Curves)
     second = curves.phases[stages.SECOND]
-    assert curves.losses["Cross-entropy"][second - 1] < curves.losses["Cross-entropy"][0]
+    for name in ("Cross-entropy", "Feature error"):
+        assert curves.losses[name][second - 1] < curves.losses[name][0]
     assert curves.losses["KL divergence"][-1] < curves.losses["KL divergence"][second]
     assert accuracy(dataset, result) > 0.95
+
+
+def test_the_defaults_beat_the_untrained_model_on_cora_by_far():
+    cora, context = load_example("cora"), Context(device="cpu")
+    untrained = run(METHOD, cora, context, pretrain_epochs=0, epochs=0)
+    assert accuracy(cora, run(METHOD, cora, context)) > max(0.69, accuracy(cora, untrained) + 0.15)
+
+
+@pytest.mark.parametrize("changed", [{"epsilon": 1}, {"gamma": 10}, {"mse_weight": 10}], ids=str)
+def test_the_papers_three_settings_act_on_the_recommended_model(changed):
+    plain, other = (tgae(attributed(), **each).detail(Embedding).vectors for each in ({}, changed))
+    assert abs(plain - other).max() > 0.01
+
+
+def test_the_papers_preset_is_one_model_whatever_the_data():
+    resolved = [
+        TgaeSettings.resolve(d, TgaeSettings.presets["paper"]) for d in (attributed(), planted())
+    ]
+    assert resolved[0] == resolved[1]
+    assert not resolved[0].feature_weight
+
+
+def test_the_groups_before_training_are_those_of_a_run_without_epochs():
+    dataset = replace(planted(groups=30, size=6, inside=0.6, between=0.02), labels=None)
+    trained, idle = tgae(dataset), tgae(dataset, pretrain_epochs=0, epochs=0)
+    before = Clustering(membership_of_labels(trained.detail(Untrained).groups))
+    assert named_clusters(dataset, before) == named_clusters(dataset, idle)
+    assert named_clusters(dataset, before) != named_clusters(dataset, trained)
 
 
 def test_features_without_a_count_get_one_and_say_so():
@@ -114,7 +145,9 @@ def test_impossible_requests_are_refused_before_training():
 
 def test_collapse_is_reported():
     alike = network(clique("abcd"), features=np.zeros((4, 3), np.float32))
-    assert noted(tgae(alike, clusters=3, epsilon=0), "collapsed: only 1 of 3")
+    assert noted(
+        tgae(alike, clusters=3, epsilon=0, condense=False, centre=False), "collapsed: only 1 of 3"
+    )
 
 
 def test_huge_weights_and_rate_stay_finite_and_weights_have_no_unit():
@@ -189,6 +222,7 @@ def test_watchers_hear_the_whole_run():
         assert (curves.phases, curves.planned_epochs) == ({stages.FIRST: 0, stages.SECOND: 6}, 10)
     losses = result.detail(Curves).losses
     rebuilt = losses["Cross-entropy"] + 0.05 * losses["Squared error"]
+    rebuilt += TgaeSettings.resolve(attributed()).feature_weight * losses["Feature error"]
     assert np.isnan(losses["KL divergence"][:6]).all()
     expected = [*rebuilt[:6], *(losses["KL divergence"] + 0.5 * rebuilt)[6:]]
     assert losses["Total"] == pytest.approx(expected, rel=1e-5)
@@ -231,7 +265,6 @@ def test_a_large_ring_stays_sparse():
         result = tgae(ring, pretrain_epochs=1, epochs=1, embedding_width=8)
     assert largest.entries < 500 * ring.size
     assert result.coverage > 0.9
-    assert noted(result, "sampled nodes")
     assert noted(result, "attends to a sample")
     assert len(result.detail(Trajectory).nodes) == 1500
 

@@ -1,10 +1,13 @@
 """The sparse model against the dense equations, in float64."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
 from hypothesis import given, settings
 from scipy import sparse
+from torch.nn import functional
 
 from moduscape.core.context import Context
 from moduscape.methods.learning import graph
@@ -39,13 +42,17 @@ def both_models(dataset, **chosen):
     resolved = TgaeSettings(**{**SMALL, **chosen})
     random = np.random.default_rng(0)
     prepared = graph.prepare(Context(), dataset, resolved.order)
+    target = None
+    if resolved.feature_weight:
+        target = functional.normalize(torch.tensor(random.normal(size=(dataset.size, 9))))
+        prepared = replace(prepared, target=target.numpy(force=True))
     ours = model.SelfOptimiser(prepared, resolved, random).double()
     ours.start_from(ours.embedding(), np.arange(len(prepared.nodes)) % 3)
     links, features = (
         torch.tensor(sparse.csr_array(matrix).toarray(), dtype=torch.float64)
         for matrix in (prepared.links, prepared.features)
     )
-    return ours, DenseTgae(links, features, resolved, ours)
+    return ours, DenseTgae(links, features, resolved, ours, target)
 
 
 def assert_same(actual, expected):
@@ -86,6 +93,8 @@ def with_features(density):
         {"epsilon": 0.05, "gamma": 3.0},
         {"l2_norm": False, "layer_norm": False, "transformer": False},
         {"order": 1, "balance": True, "weighted_attention": True},
+        {"feature_weight": 6, "margin": 0.8, "temperature": 0.1, "balance": True, "centre": True},
+        {"activation": False, "plain_start": True, "sharpening": 6, "even_sizes": False},
         {"order": 3, "heads": 2, "transformer_layers": 2, "feedforward_width": 4096},
     ],
     ids=str,
@@ -131,8 +140,8 @@ def test_the_target_is_kept_between_refreshes():
 
 
 def test_sampled_non_edges_are_unbiased(monkeypatch):
-    ours, dense = both_models(with_features(1), balance=True)
     monkeypatch.setattr(reconstruction, "MAX_EXACT", 100)
+    ours, dense = both_models(with_features(1), balance=True)
     exact, _, z = dense.first_stage()
     # Nine samples of 240 go through the 270 nodes eight times.
     estimates = [ours.autoencoder.loss(z, epoch)[0].item() for epoch in torch.arange(9)]
@@ -148,12 +157,33 @@ def test_a_sample_of_every_node_gives_the_exact_equations(monkeypatch):
 
 def test_saturated_logits_keep_their_loss_and_gradient():
     links = sparse.eye_array(2, format="csr")
-    loss = reconstruction.Reconstruction(links, 0.0, False, np.random.default_rng(0))
+    loss = reconstruction.Reconstruction(
+        links, TgaeSettings(mse_weight=0), np.random.default_rng(0)
+    )
     z = torch.tensor([[30.0, 0], [30, 0]], requires_grad=True)
     total, _ = loss(z, torch.tensor(0))
     total.backward()
     assert total.item() == pytest.approx(2 * 900 / 4)
     assert z.grad.tolist() == [[15, 0], [15, 0]]
+
+
+@pytest.mark.parametrize("density", [0.15, 1])
+def test_dropout_hides_its_share_anew_in_each_epoch_and_keeps_the_mean(density):
+    encoder = both_models(with_features(density), dropout=0.6)[0].autoencoder.encoder
+    ones = torch.ones_like(encoder.features.values)
+    masks = torch.stack([encoder.dropout(ones, epoch) for epoch in torch.arange(40)])
+    assert (masks == 0).double().mean().item() == pytest.approx(0.6, abs=0.05)
+    assert masks.mean().item() == pytest.approx(1, abs=0.1)
+    assert (masks[0] != masks[1]).double().mean().item() == pytest.approx(0.48, abs=0.05)
+    assert not torch.allclose(encoder(), encoder(torch.tensor(0)))
+
+
+def test_a_transformer_that_starts_neutral_only_standardises():
+    ours, _ = both_models(with_features(1), plain_start=True)
+    z = ours.autoencoder.encoder()
+    torch.testing.assert_close(
+        ours.transformer(z), functional.layer_norm(z, (6,)), atol=1e-3, rtol=0
+    )
 
 
 def test_walks_stop_at_hubs_past_the_budget(monkeypatch):

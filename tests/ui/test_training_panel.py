@@ -1,6 +1,10 @@
+import base64
 import json
 
+import numpy as np
+
 from moduscape.core.details import Trajectory
+from moduscape.export.repeat import command_for
 from moduscape.plots.training import moving_embedding
 from moduscape.ui.state import changes
 from tests.builders import clique, network
@@ -31,11 +35,18 @@ def traces(app):
     return {trace.get("name"): trace for chart in charts for trace in chart["data"]}
 
 
+def heights(trace):
+    return np.frombuffer(base64.b64decode(trace["y"]["bdata"]), trace["y"]["dtype"])
+
+
 def test_a_labelled_run_shows_accuracy_attention_and_downloads(tab, visit):
     trained(tab, DATASETS["labelled"], epsilon=1)
     app = visit("cluster")
     assert {"k-means on the embedding", "The method's clusters", "Layer 2"} <= set(traces(app))
     assert {m.label: m.value for m in app.metric}["Columns that ε clamps"] == "100.0%"
+    assert set(heights(traces(app)["Untrained"])) == {
+        heights(traces(app)["k-means on the embedding"])[0]
+    }
     assert len(app.get("download_button")) == 2
     first, *_, last = moving_embedding(
         settle(tab).run.clustering.detail(Trajectory), replay=True
@@ -52,6 +63,27 @@ def test_the_search_picks_whose_attention_is_drawn(tab, visit):
         assert traces(app)["Even attention"]["y"] == [even, even]
     assert "no neighbour" in widget(app.text_input, "search").set_value("alone").run().info[0].value
     assert "No node" in widget(app.text_input, "search").set_value("zzz").run().warning[0].value
+
+
+def test_a_protein_network_is_scored_before_training_too(tab, visit):
+    trained(tab, DATASETS["proteins"])
+    scored = [
+        table.value["scored"].tolist()
+        for table in visit("cluster").dataframe
+        if "scored" in table.value
+    ]
+    assert "Before training" in scored[0]
+
+
+def test_the_device_is_chosen_for_methods_that_train_and_shown_with_the_result(tab, visit):
+    trained(tab, DATASETS["labelled"])
+    widget(visit("cluster").button_group, "device").set_value("cpu").run()
+    assert scene_of(tab).request.device == "cpu"
+    train(tab)
+    assert "--device cpu" in command_for(settle(tab).run)
+    assert "on the CPU" in [metric.delta for metric in visit("cluster").metric]
+    choose(tab, "leiden")
+    assert scene_of(tab).request.device == "auto"
 
 
 def test_the_data_page_adds_and_removes_go_features(tab, visit):

@@ -27,8 +27,9 @@ from moduscape.analysis.terms.enrichment import Enrichment
 from moduscape.analysis.terms.naming import Naming, name_clusters
 from moduscape.analysis.words import Words
 from moduscape.core.arrays import Array, Sparse, binary, columns_in_row, row_of_entries, row_sizes
-from moduscape.core.clustering import Clustering
+from moduscape.core.clustering import Clustering, membership_of_labels
 from moduscape.core.dataset import Dataset
+from moduscape.core.details import Untrained
 from moduscape.core.edits import Edits
 from moduscape.core.evidence import Significance, Stability
 from moduscape.core.once import computed_once
@@ -250,8 +251,10 @@ class Findings:
         if self.unedited:
             return self.unedited.reference_scores
         significant = self.significance.significant if self.significance else None
-        membership = self.clustering.membership
-        return score_table(membership, self.reference, significant) if self.reference else None
+        if not self.reference:
+            return None
+        untrained = self.clustering.detail(Untrained)
+        return score_table(self.clustering.membership, self.reference, significant, untrained)
 
     @property
     def _parent_numbers(self) -> pd.Series:
@@ -292,7 +295,10 @@ def value_column(name: str) -> str:
 
 
 def score_table(
-    membership: Sparse, reference: Reference, significant: Array | None
+    membership: Sparse,
+    reference: Reference,
+    significant: Array | None,
+    untrained: Untrained | None = None,
 ) -> pd.DataFrame:
     """Scores of all clusters and of the significant ones, each beside shuffled clusters'."""
     import pandas as pd
@@ -304,5 +310,7 @@ def score_table(
     for title, clusters in chosen.items():
         rows[title] = complex_scores(clusters, reference)
         rows[f"{title}, shuffled"] = chance_scores(clusters, reference)
+    if untrained:
+        rows["before training"] = complex_scores(membership_of_labels(untrained.groups), reference)
     table = pd.DataFrame(rows).T.astype({"clusters": int})
     return table.rename_axis("scored").reset_index()

@@ -46,6 +46,14 @@ class Trajectory:
 
 @storable
 @dataclass(frozen=True, eq=False)
+class Untrained:
+    """Each node's group by the same model before its first epoch, or -1."""
+
+    groups: Array
+
+
+@storable
+@dataclass(frozen=True, eq=False)
 class Attention:
     """Whom each node attends to most. `reach` counts all that it attends to, itself included.
 
@@ -133,5 +141,13 @@ class Hyperedges:
 
 
 type Detail = (
-    Curves | Embedding | Trajectory | Attention | NodeMap | DensityOrder | Pruning | Hyperedges
+    Curves
+    | Embedding
+    | Trajectory
+    | Untrained
+    | Attention
+    | NodeMap
+    | DensityOrder
+    | Pruning
+    | Hyperedges
 )

@@ -18,11 +18,13 @@ def command_for(run: Run) -> str:
     words = ["moduscape", "cluster", source_of(run), "--method", request.method]
     for name, value in request.changed.items():
         words += ["--set", f"{name}={value}"]
+    words += ["--device", request.device] * (request.device != "auto")
     return shlex.join([*words, "--seed", str(request.seed), "-o", "clusters.tsv"])
 
 
 def python_for(run: Run) -> str:
     request = run.request
     keywords = [f"{name}={value!r}" for name, value in request.changed.items()]
+    keywords += [f"device={request.device!r}"] * (request.device != "auto")
     arguments = ", ".join([repr(source_of(run)), repr(request.method), *keywords])
     return f"import moduscape\n\nresult = moduscape.cluster({arguments}, seed={request.seed})"

@@ -60,6 +60,16 @@ def accuracy_curve(accuracy: pd.DataFrame, curves: Curves) -> go.Figure:
         go.Scatter(x=part["epoch"], y=part["ACC"], cliponaxis=False, **common, **looks[estimated])
         for estimated, part in accuracy.groupby("estimated")
     ]
+    # A model that has had no epoch starts the curve.
+    untrained = go.Scatter(
+        x=(0, curves.planned_epochs),
+        y=accuracy["ACC"].iloc[[0, 0]],
+        name="Untrained",
+        mode="lines",
+        line={"color": GREY, "dash": "dash"},
+        hoverinfo="skip",
+    )
+    traces += [untrained] if accuracy["epoch"].iloc[0] == 0 else []
     legend = {**_LEGEND_ABOVE, "y": 0.02}
     axis = {"title": "ACC", "range": (0, 1)}
     return figure(traces, 260, **_by_epoch(curves, []), yaxis=axis, showlegend=True, legend=legend)

@@ -49,7 +49,7 @@ class Request:
             raise SettingsError(f"The device must be auto, cpu or cuda, not {device}.")
         found = find_method(method, dataset)
         settings = found.settings.resolve(dataset, chosen).model_dump()
-        return cls(dataset, found.name, settings, seed, device)
+        return cls(dataset, found.name, settings, seed, device if found.trains else "auto")
 
     @cached_property
     def key(self) -> str:
@@ -65,8 +65,10 @@ class Request:
     @property
     def changed(self) -> dict[str, Any]:
         """The settings that differ from the defaults for this dataset."""
-        defaults = self._defaults()
-        return {name: v for name, v in self.settings.items() if v != defaults.get(name, v)}
+        defaults, fields = self._defaults(), all_methods()[self.method].settings.model_fields
+        # A setting that is newer than a stored run had no part in it: that is its plain default.
+        values = {name: about.default for name, about in fields.items()} | self.settings
+        return {name: v for name, v in values.items() if v != defaults.get(name, v)}
 
     def restated(self) -> Self:
         """A stored request as a page asks for it today, though today's ranges may forbid it."""

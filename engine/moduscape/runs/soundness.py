@@ -71,6 +71,7 @@ _AXES: dict[type, dict[str, str]] = {
         "groups": "frames sample > nodes",
         "sketches": "each sample width",
     },
+    details.Untrained: {"groups": "nodes > nodes"},
     details.Attention: {"layers": "each nodes nodes", "reach": "nodes"},
     details.DensityOrder: {
         "density": "parts",

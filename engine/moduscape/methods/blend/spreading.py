@@ -19,7 +19,8 @@ def spread_features(context: Context, dataset: Dataset, components: Array, sprea
     """Each node's direction among its neighbours' features, on principal axes."""
     mixed = page_rank(
         one_step(relative_weights(dataset.network)),
-        _starting_rows(components[:, :_COLUMNS], context.random()),
+        # Halfway, so that the edges have a say in which directions matter.
+        even_rows(components[:, :_COLUMNS], 0.5, context.random()),
         spread,
         _STEPS,
         lambda done: context.progress("Spreading the features", 0.3 + 0.3 * done / _STEPS),
@@ -55,11 +56,11 @@ def one_step(links: Sparse) -> Sparse:
     return sparse.csr_array(discount @ looped @ discount)
 
 
-def _starting_rows(components: Array, random: np.random.Generator) -> Array:
-    # Halfway to equal variances, so that the edges have a say in which directions matter.
-    evened = components / np.sqrt(components.std(axis=0))
+def even_rows(components: Array, evening: float, random: np.random.Generator) -> Array:
+    """As unit rows. With an `evening` of 1, all components would vary alike."""
+    evened = components / components.std(axis=0) ** evening
     size, width = evened.shape
     # Spreading turns noise into the network's own communities, which few features cannot show.
-    noise = random.standard_normal((size, _COLUMNS - width), np.float32)
+    noise = random.standard_normal((size, max(_COLUMNS - width, 0)), np.float32)
     level = float(np.linalg.norm(evened)) / (size * _COLUMNS) ** 0.5 or 1.0
     return unit_rows(np.hstack([evened, level * noise]))

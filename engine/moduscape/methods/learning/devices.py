@@ -14,7 +14,7 @@ def choose_device(wanted: Device) -> torch.device:
     if wanted != "cpu" and torch.cuda.is_available():
         return torch.device("cuda")
     if wanted == "cuda":
-        raise SettingsError("PyTorch finds no CUDA GPU here; choose the device auto or cpu.")
+        raise SettingsError("PyTorch finds no CUDA GPU here. Train on the CPU instead.")
     return torch.device("cpu")
 
 

@@ -24,6 +24,7 @@ class Graph:
 
     links: A + I, with weights whose mean over the edges is 1.
     proximity: the paper's M. hubs: how many nodes its walks do not pass through.
+    target: unit rows that a feature decoder is to rebuild.
     """
 
     nodes: Array
@@ -32,6 +33,7 @@ class Graph:
     proximity: Sparse
     hubs: int
     has_own_features: bool
+    target: Array | None = None
 
 
 def informative_nodes(dataset: Dataset) -> Array:

@@ -29,8 +29,8 @@ def clustering_of(
     history: tuple[Curves, Trajectory] | None = None,
 ) -> Clustering:
     """`nodes` holds the dataset's position for each vector and group."""
-    membership = membership_of_labels(_by_dataset_node(groups, nodes, size, -1))
-    embedding = Embedding(_by_dataset_node(vectors, nodes, size, 0))
+    membership = membership_of_labels(by_dataset_node(groups, nodes, size, -1))
+    embedding = Embedding(by_dataset_node(vectors, nodes, size, 0))
     if history is None:
         return Clustering(membership, (embedding,))
     curves, trajectory = history
@@ -58,7 +58,7 @@ def on_count(clustering: Clustering, given: int | None, sought: int, advice: str
         yield f"The clusters may have collapsed: one holds {largest:.0%} of the nodes. {advice}"
 
 
-def _by_dataset_node(rows: Array, nodes: Array, size: int, missing: int) -> Array:
+def by_dataset_node(rows: Array, nodes: Array, size: int, missing: int) -> Array:
     result = np.full((size, *rows.shape[1:]), missing, rows.dtype)
     result[nodes] = rows
     return result

@@ -59,11 +59,13 @@ def train(
     phase: Phase,
     nodes: Array,
     earlier: Trained | None = None,
+    view: Callable[[], Tensor] | None = None,
 ) -> Trained:
     """Minimise `model(epoch).total` with Adam. One more call gives the result.
 
     nodes: the dataset's position for each row of the embedding.
     earlier: the phase before, whose curves and trajectory this one continues.
+    view: gives the embedding to show and keep, where that of an epoch is disturbed by dropout.
     """
     curves = earlier.curves if earlier else Curves({}, {}, 0)
     trajectory = earlier.trajectory if earlier else start_trajectory(nodes, context.random())
@@ -81,6 +83,8 @@ def train(
             epoch / max(phase.epochs, 1),
         )
         report()
+        with torch.no_grad():
+            seen = view() if view and epoch in frames else None
         with _reporting(report):
             now = epochs.learn() if learning else epochs.look()
         parts = {**now.parts, "Total": now.total}
@@ -91,7 +95,7 @@ def train(
                 f"{values['Total']}. Lower the learning rate."
             )
         if epoch in frames:
-            embedding = now.embedding.numpy(force=True)
+            embedding = (now.embedding if seen is None else seen).numpy(force=True)
             groups = np.full(len(nodes), -1) if now.groups is None else now.groups.numpy(force=True)
             trajectory = extended(
                 trajectory, curves.planned_epochs + epoch, embedding[watched], groups[watched]

@@ -28,12 +28,19 @@ METHOD = Method(
     run=run,
     trains=True,
     caveats=(
-        "This is Moduscape's own version of the method: its defaults depart from the paper's, and "
-        "it falls short of the paper's accuracy on all three of the paper's datasets.",
-        caveats.tuned_on(caveats.CORA, caveats.COLLINS, caveats.KROGAN),
+        "This is Moduscape's own version of the method: its defaults depart from the paper's, "
+        "most of all by a second decoder for the features.",
+        caveats.tuned_on(
+            caveats.CORA,
+            caveats.CITESEER,
+            caveats.PUBMED,
+            caveats.COLLINS,
+            caveats.KROGAN,
+            caveats.DIP,
+        ),
         caveats.without_own_features(
-            "On the protein networks measured, training added nothing: the untrained model found "
-            "complexes about as well."
+            "On the protein networks measured, training added little or nothing: the untrained "
+            "model found complexes about as well, and the method Complexes found them better."
         ),
     ),
 )

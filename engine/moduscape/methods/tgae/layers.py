@@ -10,7 +10,7 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional
 
-from moduscape.core.arrays import Matrix
+from moduscape.core.arrays import Array, Matrix
 from moduscape.methods.learning.graph import Graph
 from moduscape.methods.learning.pattern import Pattern
 from moduscape.methods.tgae.settings import TgaeSettings
@@ -18,6 +18,7 @@ from moduscape.methods.tgae.settings import TgaeSettings
 _SLOPE = 0.2
 # Feed-forward activations computed at once, few enough to stay in a CPU's cache.
 _BLOCK = 2**19
+_MASKS = 1024
 
 
 class Encoder(nn.Module):
@@ -31,6 +32,8 @@ class Encoder(nn.Module):
         super().__init__()
         self.settings = settings
         self.features = Features(graph.features)
+        if settings.dropout:
+            self.dropout = Dropout(self.features.values.shape, settings.dropout, random)
         self.proximity = Pattern(graph.proximity)
         hidden, width = settings.hidden_width, settings.embedding_width
         self.first = _xavier(random, graph.features.shape[1], hidden)
@@ -39,14 +42,23 @@ class Encoder(nn.Module):
         self.second_attention = _xavier(random, width, 2)
         self.norm = nn.LayerNorm(width) if settings.layer_norm else nn.Identity()
 
-    def forward(self) -> Tensor:
+    def forward(self, epoch: Tensor | None = None) -> Tensor:
+        """Given an epoch, it drops out that epoch's share of the features."""
+        settings, values = self.settings, self.features.values
+        if epoch is not None and settings.dropout:
+            values = self.dropout(values, epoch)
         self.shares: list[Tensor] = []
-        hidden, clamped_first = self._attend(self.features(self.first), self.first_attention)
-        hidden = functional.leaky_relu_(hidden, _SLOPE)
+        projected = self.features(self.first, values)
+        hidden, clamped_first = self._attend(projected, self.first_attention)
+        hidden = self._bent(hidden)
         z, clamped_second = self._attend(hidden @ self.second, self.second_attention)
-        z = functional.leaky_relu(self.norm(z), _SLOPE)
+        z = self._bent(self.norm(z))
         self.clamped = (clamped_first + clamped_second) / 2
-        return functional.normalize(z) if self.settings.unit_rows else z
+        z = z - z.mean(dim=0) if settings.centre else z
+        return functional.normalize(z) if settings.unit_rows else z
+
+    def _bent(self, rows: Tensor) -> Tensor:
+        return functional.leaky_relu(rows, _SLOPE) if self.settings.activation else rows
 
     def _attend(self, projected: Tensor, attention: Tensor) -> tuple[Tensor, Tensor]:
         """Equations 1 to 4, on the entries of M alone."""
@@ -70,20 +82,57 @@ class Encoder(nn.Module):
 
 
 class Features(nn.Module):
-    """X, sparse or dense, to be multiplied by a layer's weights."""
+    """X, sparse or dense, to be multiplied by a layer's weights.
 
-    dense: Tensor
+    values: X itself, or a column of its entries if it is sparse.
+    """
+
+    values: Tensor
 
     def __init__(self, features: Matrix) -> None:
         super().__init__()
         self.sparse = Pattern(features) if sparse.issparse(features) else None
-        if self.sparse is None:
-            self.register_buffer("dense", torch.tensor(features), persistent=False)
+        values = torch.tensor(features) if self.sparse is None else self.sparse.values[:, None]
+        self.register_buffer("values", values, persistent=False)
 
-    def forward(self, weights: Tensor) -> Tensor:
-        if self.sparse is None:
-            return self.dense @ weights
-        return self.sparse.times(self.sparse.values, weights)
+    def forward(self, weights: Tensor, values: Tensor | None = None) -> Tensor:
+        values = self.values if values is None else values
+        return values @ weights if self.sparse is None else self.sparse.times(values[:, 0], weights)
+
+
+class Dropout(nn.Module):
+    """Each row takes the next mask of a pool: quicker than drawing, and alike on all devices."""
+
+    masks: Tensor
+    turns: Tensor
+
+    def __init__(self, shape: torch.Size, rate: float, random: np.random.Generator) -> None:
+        super().__init__()
+        masks = (random.random((_MASKS, shape[1])) >= rate) / (1 - rate)
+        turns = random.integers(_MASKS, size=shape[0])
+        self.register_buffer("masks", torch.tensor(masks, dtype=torch.float32), persistent=False)
+        self.register_buffer("turns", torch.tensor(turns), persistent=False)
+
+    def forward(self, rows: Tensor, epoch: Tensor) -> Tensor:
+        return self.masks.index_select(0, (self.turns + epoch) % _MASKS).mul_(rows)
+
+
+class FeatureDecoder(nn.Module):
+    """A linear map from the embedding to the target. Gives 1 − their mean cosine."""
+
+    target: Tensor
+
+    def __init__(self, target: Array, width: int, random: np.random.Generator) -> None:
+        super().__init__()
+        self.weight = _xavier(random, width, target.shape[1])
+        self.register_buffer("target", torch.tensor(target), persistent=False)
+
+    def forward(self, z: Tensor) -> Tensor:
+        # Multiplied out, so that the decoded rows, which are far wider than z, are never formed.
+        dots = torch.linalg.vecdot(self.target @ self.weight.T, z)
+        squares = torch.linalg.vecdot(z @ (self.weight @ self.weight.T), z)
+        error: Tensor = 1 - (dots * squares.clamp_min(1e-12).rsqrt()).mean()
+        return error
 
 
 class TransformerLayer(nn.Module):
@@ -103,6 +152,9 @@ class TransformerLayer(nn.Module):
         )
         self.widen = _Linear(width, settings.feedforward_width, random)
         self.narrow = _Linear(settings.feedforward_width, width, random)
+        if settings.plain_start:
+            for weights in (*self.mix.parameters(), *self.narrow.parameters()):
+                nn.init.zeros_(weights)
         self.first_norm, self.second_norm = nn.LayerNorm(width), nn.LayerNorm(width)
         seen = random.permutation(size)[: settings.context_size]
         self.register_buffer("context", torch.tensor(seen), persistent=False)

@@ -11,7 +11,7 @@ from moduscape.core.arrays import Array
 from moduscape.methods.learning.graph import Graph
 from moduscape.methods.learning.pattern import Pattern
 from moduscape.methods.learning.training import Step
-from moduscape.methods.tgae.layers import Encoder, TransformerLayer
+from moduscape.methods.tgae.layers import Encoder, FeatureDecoder, TransformerLayer
 from moduscape.methods.tgae.reconstruction import Reconstruction
 from moduscape.methods.tgae.settings import TgaeSettings
 
@@ -26,16 +26,26 @@ class Autoencoder(nn.Module):
     def __init__(self, graph: Graph, settings: TgaeSettings, random: np.random.Generator) -> None:
         super().__init__()
         self.encoder = Encoder(graph, settings, random)
-        self.loss = Reconstruction(graph.links, settings.mse_weight, settings.balance, random)
+        self.loss = Reconstruction(graph.links, settings, random)
+        self.feature_weight, self.decoder = settings.feature_weight, None
+        if graph.target is not None and settings.feature_weight:
+            self.decoder = FeatureDecoder(graph.target, settings.embedding_width, random)
 
     def forward(self, epoch: Tensor) -> Step:
-        z = self.encoder()
+        return self.judged(self.encoder(epoch), epoch)
+
+    def judged(self, z: Tensor, epoch: Tensor) -> Step:
         total, parts = self.loss(z, epoch)
-        return Step(total, parts, z)
+        if self.decoder is None:
+            return Step(total, parts, z)
+        error = self.decoder(z)
+        return Step(total + self.feature_weight * error, {**parts, "Feature error": error}, z)
 
 
 class SelfOptimiser(nn.Module):
     """The second stage (equations 15 to 23). Give it centres with `start_from`."""
+
+    target: Tensor
 
     def __init__(self, graph: Graph, settings: TgaeSettings, random: np.random.Generator) -> None:
         super().__init__()
@@ -61,15 +71,15 @@ class SelfOptimiser(nn.Module):
             (np.ones(len(columns)), columns, starts), shape=(len(vectors), len(centres))
         )
         self.choices = Pattern(choices).to(like.device, like.dtype)
-        self.target = like.new_zeros(len(vectors), starts[1])
+        self.register_buffer("target", like.new_zeros(len(vectors), starts[1]), persistent=False)
 
     def forward(self, epoch: Tensor) -> Step:
-        first = self.autoencoder(epoch)
+        first = self.autoencoder.judged(self.autoencoder.encoder(), epoch)
         refined = self.transformer(first.embedding)
         q = self.assignment(refined)
         is_due = epoch % self.settings.target_interval == 0
         torch.where(is_due, self._sharpened(q.detach()), self.target, out=self.target)
-        divergence = (self.target * (self.target / q).log()).sum() / len(q)
+        divergence = functional.kl_div(q.log(), self.target, reduction="batchmean")
         total = divergence + self.settings.gamma * first.total
         centres = self.choices.columns.of_entries.view_as(q)
         groups = centres.gather(1, q.argmax(dim=1, keepdim=True))
@@ -85,7 +95,8 @@ class SelfOptimiser(nn.Module):
     def _sharpened(self, q: Tensor) -> Tensor:
         """P (equation 21)."""
         sizes = self.choices.columns.spread(self.choices.columns.sums(q.flatten()))
-        return functional.normalize(q.square() / sizes.view_as(q), p=1)
+        scores = self.settings.sharpening * q.log()
+        return (scores - sizes.view_as(q).log() * self.settings.even_sizes).softmax(dim=1)
 
 
 def _nearest_centres(centres: Tensor) -> Array:

@@ -35,7 +35,7 @@ def on_shortcuts(graph: Graph, settings: TgaeSettings, centres: int) -> Iterator
             f"To bound the neighbourhoods, attention reaches the largest hubs ({graph.hubs:,}) "
             "but does not look beyond them."
         )
-    if size > reconstruction.MAX_EXACT:
+    if size > reconstruction.MAX_EXACT and not settings.sample_pairs:
         yield (
             f"With over {reconstruction.MAX_EXACT:,} nodes, each epoch estimates the loss on "
             f"non-edges from {reconstruction.SAMPLED_NODES} sampled nodes."

@@ -1,4 +1,4 @@
-"""TGAE's settings. Symbols are the paper's."""
+"""TGAE's settings. Symbols are the paper's. A run starts from `presets`, not these defaults."""
 
 from typing import Any, ClassVar, Self
 
@@ -6,8 +6,13 @@ import pydantic
 
 from moduscape.core.dataset import Dataset
 from moduscape.core.settings import Settings, setting, steps
+from moduscape.methods.tgae import presets
 
 _RATES = (1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 5e-3, 1e-2, 3e-2, 0.1)
+
+
+def _has_features(dataset: Dataset) -> bool:
+    return dataset.features is not None
 
 
 class TgaeSettings(Settings):
@@ -103,6 +108,91 @@ class TgaeSettings(Settings):
         "clusters together.",
         advanced=True,
     )
+    sample_pairs: bool = setting(
+        False,
+        "Sample the non-edges",
+        "Each epoch pairs all nodes with a few of them instead of with all. It is far quicker, and "
+        "changes the clusters little.",
+        advanced=True,
+    )
+    margin: float = setting(
+        0.0,
+        "Margin",
+        "Two nodes count as linked once their vectors' product passes this. Near 1, only close "
+        "neighbours are drawn together, and distant nodes stop pushing each other.",
+        low=0,
+        high=1,
+        slider=steps(0, 1, 0.1),
+        advanced=True,
+    )
+    temperature: float = setting(
+        1.0,
+        "Temperature",
+        "Divides the products. Lower makes the margin a sharper line between edges and non-edges.",
+        low=0.01,
+        high=10,
+        slider=(0.05, 0.1, 0.2, 0.5, 1.0, 2.0),
+        advanced=True,
+    )
+    condense: bool = setting(
+        False,
+        "Condense the features",
+        "The encoder reads the features' 192 principal components, and a second decoder can "
+        "rebuild them. Off, it reads the features as they are.",
+        advanced=True,
+        applies=_has_features,
+    )
+    feature_weight: float = setting(
+        0.0,
+        "Feature decoder weight",
+        "How much rebuilding the condensed features counts beside the edges. Higher gives clusters "
+        "that follow the features; 0 leaves that decoder out, as the paper does.",
+        low=0,
+        high=1000,
+        slider=(0.0, 1.0, 2.0, 4.0, 6.0, 10.0, 20.0, 50.0),
+        advanced=True,
+        applies=_has_features,
+    )
+    spread: float = setting(
+        0.95,
+        "Spread",
+        "How far the condensed features are mixed along the edges before they are rebuilt. Higher "
+        "gives smoother clusters.",
+        low=0,
+        high=0.99,
+        slider=(0.0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95),
+        advanced=True,
+        applies=_has_features,
+    )
+    dropout: float = setting(
+        0.0,
+        "Dropout",
+        "The share of the features that is hidden in each epoch of the first stage, so that the "
+        "clusters rest on many features and depend less on the seed.",
+        low=0,
+        high=0.9,
+        slider=steps(0, 0.9, 0.1),
+        advanced=True,
+    )
+    activation: bool = setting(
+        True,
+        "Activation (LeakyReLU)",
+        "Bends each layer's output. Off, only attention is not linear, and fewer epochs do.",
+        advanced=True,
+    )
+    centre: bool = setting(
+        False,
+        "Centre the embedding",
+        "Takes away what all nodes have in common, so that they spread in every direction.",
+        advanced=True,
+    )
+    plain_start: bool = setting(
+        False,
+        "Transformer starts neutral",
+        "It begins by passing the embedding on as it is. Off, it begins with random weights, "
+        "which blur the first stage's clusters.",
+        advanced=True,
+    )
     transformer: bool = setting(
         True,
         "Transformer",
@@ -143,7 +233,7 @@ class TgaeSettings(Settings):
     embedding_width: int = setting(
         64,
         "Embedding width",
-        "Numbers per node in the embedding. With the paper's 16, clusters depend more on the seed.",
+        "Numbers per node in the embedding. Many small clusters need more than a few broad ones.",
         low=2,
         high=512,
         advanced=True,
@@ -191,36 +281,27 @@ class TgaeSettings(Settings):
         high=10_000,
         advanced=True,
     )
+    sharpening: float = setting(
+        2.0,
+        "Sharpening of the target (P)",
+        "The power to which Q is raised. Higher draws undecided nodes to one side sooner.",
+        low=1,
+        high=20,
+        slider=(1.0, 2.0, 3.0, 4.0, 6.0, 10.0),
+        advanced=True,
+    )
+    even_sizes: bool = setting(
+        True,
+        "Target favours small clusters",
+        "Divides P by each cluster's size, which evens the sizes out.",
+        advanced=True,
+    )
 
-    presets: ClassVar[dict[str, dict[str, Any]]] = {
-        "paper": {
-            "unit_rows": False,
-            "weighted_attention": False,
-            "balance": False,
-            "context_size": 20_000,
-            "order": 2,
-            "hidden_width": 256,
-            "embedding_width": 16,
-            "feedforward_width": 2048,
-            "pretrain_epochs": 100,
-            "epochs": 100,
-            "pretrain_rate": 1e-4,
-            "rate": 1e-4,
-            "weight_decay": 0.0,
-        }
-    }
+    presets: ClassVar[dict[str, dict[str, Any]]] = {"paper": presets.PAPER}
 
     @classmethod
     def defaults_for(cls, dataset: Dataset) -> dict[str, Any]:
-        if dataset.has_own_features:
-            return {}
-        return {
-            "order": 1,
-            "balance": True,
-            "weighted_attention": True,
-            "pretrain_rate": 0.001,
-            "weight_decay": 0.0,
-        }
+        return dict(presets.WITH_FEATURES if dataset.has_own_features else presets.FOR_PROTEINS)
 
     @pydantic.model_validator(mode="after")
     def _heads_share_the_width(self) -> Self:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from moduscape.core.codec import digest
+from moduscape.core.context import Device
 from moduscape.core.dataset import Dataset
 from moduscape.data.experiments.options import Guess
 from moduscape.data.recipes import Recipe, string_service
@@ -58,7 +59,8 @@ def is_own(data: DataChoice) -> bool:
 
 def work_of(choices: Choices) -> tuple[Any, ...]:
     """All that decides the clusters."""
-    return replace(choices.data, values=None), choices.method, choices.settings, choices.seed
+    data = replace(choices.data, values=None)
+    return data, choices.method, choices.settings, choices.seed, choices.device
 
 
 def naming_of(chosen: KnowledgeChoice) -> KnowledgeChoice:
@@ -150,8 +152,12 @@ def with_seed(choices: Choices, seed: int) -> Choices:
     return _for_new_clusters(replace(choices, seed=seed))
 
 
+def with_device(choices: Choices, device: Device) -> Choices:
+    return _for_new_clusters(replace(choices, device=device))
+
+
 def with_request(choices: Choices, request: Request, *, tuned: bool = False) -> Choices:
-    changed = replace(choices, method=request.method, seed=request.seed)
+    changed = replace(choices, method=request.method, seed=request.seed, device=request.device)
     changed = replace(changed, tuned=tuning_of(request) if tuned else "")
     return with_settings(changed, request.changed)
 
@@ -161,7 +167,9 @@ def with_run(choices: Choices, data: DataChoice, run: Run) -> Choices:
     changed = replace(with_data(choices, data), knowledge=knowledge_choice_of(run))
     if EXPERIMENT in run.attachments:
         changed = with_table(changed, None)
-    return with_request(changed, run.request, tuned=run.tuned_with_labels)
+    # It may have been trained on a GPU that this computer lacks.
+    request = replace(run.request, device="auto")
+    return with_request(changed, request, tuned=run.tuned_with_labels)
 
 
 def knowledge_choice_of(run: Run) -> KnowledgeChoice:

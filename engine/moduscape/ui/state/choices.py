@@ -7,6 +7,7 @@ import pydantic
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from moduscape.analysis.maps.projections import Technique
+from moduscape.core.context import Device
 from moduscape.core.errors import SettingsError
 from moduscape.data.experiments.options import ExperimentOptions
 from moduscape.data.known.annotations import Evidence
@@ -147,6 +148,7 @@ class Choices:
     method: str = "auto"
     settings: dict[str, Any] = field(default_factory=dict)
     seed: int = 0
+    device: Device = "auto"
     tuned: str = ""
     knowledge: KnowledgeChoice = KnowledgeChoice()
     experiment: ExperimentChoice = ExperimentChoice()

@@ -63,7 +63,7 @@ def derive(tab: Tab, choices: Choices) -> Scene:
 def _request(choices: Choices, dataset: Dataset, stored: Run | None) -> Request:
     """A stored run opens as it was made, even with values that a new run may no longer have."""
     try:
-        return Request.of(dataset, choices.method, choices.settings, choices.seed)
+        return Request.of(dataset, choices.method, choices.settings, choices.seed, choices.device)
     except SettingsError:
         if stored is None:
             raise

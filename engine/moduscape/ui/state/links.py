@@ -132,7 +132,7 @@ def _field(parameter: str) -> str | None:
         return parameter.replace("set", "settings", 1)
     if parameter in _VIEW_NAMES:
         return f"view.{parameter}"
-    is_ours = "." in parameter or parameter in ("method", "seed", "tuned")
+    is_ours = "." in parameter or parameter in ("method", "seed", "device", "tuned")
     return "data.source" if parameter == "example" else parameter if is_ours else None
 
 

@@ -166,10 +166,12 @@ def _findings(scene: Scene, run: Run, held: _Held) -> tuple[str, Findings]:
 
 
 def _stored(scene: Scene) -> Run | None:
-    """Whatever device or version of Moduscape made it."""
+    """Whatever version of Moduscape made it, and on any device unless one is chosen."""
     if (run := scene.stored_run) is None:
         return None
-    return run if run.request.restated().key == scene.request.key else None
+    asked = scene.request
+    is_same = replace(run.request.restated(), device=asked.device).key == asked.key
+    return run if is_same and asked.device in ("auto", run.request.device) else None
 
 
 def _starts_by_itself(scene: Scene) -> bool:

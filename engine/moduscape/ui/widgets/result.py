@@ -82,6 +82,7 @@ def _offer_run(scene: Scene) -> None:
                     method=last.method,
                     settings=last.settings,
                     seed=last.seed,
+                    device=last.device,
                 ),
                 key="last-result",
             )

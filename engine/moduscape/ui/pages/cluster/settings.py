@@ -28,6 +28,8 @@ def show_settings(scene: Scene) -> None:
     for name, setting in controls.items():
         if not setting.advanced:
             _setting(scene, name, setting, values[name])
+    if method.trains:
+        _device(scene)
     with st.expander("More settings", key="more-settings"):
         for name, setting in controls.items():
             if setting.advanced:
@@ -64,6 +66,21 @@ def choose_method(scene: Scene) -> None:
     offer("Method", "method", _BASELINES if current in baselines else current, titles)
     if current in baselines:
         offer("Baseline", "baseline", current, baselines)
+
+
+def _device(scene: Scene) -> None:
+    control(
+        st.segmented_control,
+        "Train on",
+        scene.choices.device,
+        partial(scene.tab.change, changes.with_device),
+        key="device",
+        options={"auto": "Automatic", "cpu": "CPU", "cuda": "GPU"},
+        required=True,
+        width="stretch",
+        help="Automatic takes an NVIDIA GPU if the computer that trains has one. The result names "
+        "the device, under its time.",
+    )
 
 
 def _presets(scene: Scene) -> None:

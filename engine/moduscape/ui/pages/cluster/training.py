@@ -63,8 +63,9 @@ def show_training(
         chart(moving, "embedding", "Nodes drawing together as training goes on")
     if len(accuracy := training.accuracy_by_epoch(trajectory, labels)):
         caption = (
-            f"On the same {sample}, for display only. The result is always the last epoch's: "
-            "picking the best one would use the true classes, which is cheating."
+            f"On the same {sample}. Training has helped where the curve is above the dashed line. "
+            "The result is always the last epoch's: picking the best one would use the true "
+            "classes, which is cheating."
         )
         with st.card("Accuracy by epoch", caption=caption, help=_ACCURACY_HELP, height="content"):
             chart(accuracy_curve(accuracy, curves), "accuracy", "Accuracy at the recorded epochs")

@@ -20,7 +20,8 @@ from moduscape.ui.widgets.text import literal, show_caveats_by_method
 
 def show_leaderboard(scene: Scene, summaries: list[Summary]) -> None:
     methods = [m for m in methods_for(scene.dataset) if m.family != "Baselines"]
-    requests = [Request.of(scene.dataset, m.name, seed=scene.request.seed) for m in methods]
+    seed, device = scene.request.seed, scene.choices.device
+    requests = [Request.of(scene.dataset, m.name, seed=seed, device=device) for m in methods]
     ids = {request.run_id for request in requests}
     finished = [summary for summary in summaries if summary.id in ids]
 
