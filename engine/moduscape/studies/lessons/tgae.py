@@ -34,7 +34,10 @@ def work_out(context: Context) -> Worked:
     # The cluster of A comes first, whichever number k-means gave it.
     order = np.argsort(-_assignment(model)[a])
     distances = np.square(z[e] - model.centres.numpy(force=True)[order]).sum(axis=1)
-    q, divergence = _assignment(model)[:, order], model(0).parts["KL divergence"].item()
+    q, divergence = (
+        _assignment(model)[:, order],
+        model(torch.tensor(0)).parts["KL divergence"].item(),
+    )
     p = model.target.numpy()[:, order]
     train(context, model, Phase(SECOND, _SETTINGS.epochs, _SETTINGS.rate), graph.nodes)
     final = _assignment(model)[:, order]
