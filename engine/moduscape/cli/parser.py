@@ -1,7 +1,7 @@
 """The commands' options."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any, NoReturn, get_args
 
 from moduscape.cli.streams import write_output
@@ -16,6 +16,11 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
+    return parsers(arguments)[0].parse_args(arguments)
+
+
+def parsers(wanted: Container[str]) -> list[argparse.ArgumentParser]:
+    """That of `moduscape` itself, then each command's."""
     parser = _Parser(
         prog="moduscape",
         description="Find the modules of a network. With no command, open the dashboard.",
@@ -26,12 +31,12 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for name, (summary, add_options) in _COMMANDS.items():
+    for name, (summary, add_options) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         # Options derive from classes that are slow to import, so only the command in use gets them.
-        if name in arguments:
+        if name in wanted:
             add_options(command)
-    return parser.parse_args(arguments)
+    return [parser, *commands.choices.values()]
 
 
 def _cluster(command: argparse.ArgumentParser) -> None:
@@ -200,7 +205,7 @@ def _output(command: argparse.ArgumentParser) -> None:
     )
 
 
-_COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None]]] = {
+COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None]]] = {
     "hits": ("find the modules that an experiment points to", _hits),
     "cluster": ("find clusters", _cluster),
     "convert": ("write the cleaned network", _convert),
