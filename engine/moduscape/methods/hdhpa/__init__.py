@@ -1,4 +1,9 @@
-"""HDHPA: frequent itemsets become hyperedges, whose dense parts merge into clusters."""
+"""HDHPA: frequent itemsets become hyperedges, whose dense parts merge into clusters.
+
+The paper's ARI of 0.834 with an FM of 0.706 is no target. If t pairs share a cluster and a class,
+a a cluster and b a class, and chance gives t = e, then a positive ARI is
+(t − e) / ((a + b)/2 − e) ≤ t / ((a + b)/2) ≤ t / √(ab), which is FM.
+"""
 
 from moduscape.core.clustering import Clustering
 from moduscape.core.context import Context
