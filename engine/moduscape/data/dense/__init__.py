@@ -1,4 +1,12 @@
-"""Networks with a weight for a large share of all pairs, as co-expression and co-elution give."""
+"""Networks with a weight for a large share of all pairs, as co-expression and co-elution give.
+
+1. `fitting` describes the noise. If close partners agree even about nodes that are close to
+   neither, the weights are correlations. Otherwise each is ranked among its two nodes' weights.
+2. `groups` grows a group from each node, toward the most `evidence`. Edges inside groups are kept.
+3. `ties` gives methods all pairs of a group alike, and more strongly the parts that stand out.
+
+A cluster's q is its bound over the number of clusters that are as good, at its lowest.
+"""
 
 import numpy as np
 
