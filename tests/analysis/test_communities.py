@@ -1,12 +1,11 @@
 import itertools
 
-import networkx as nx
 import numpy as np
 from hypothesis import given
 from scipy.spatial.distance import cdist
 
-from moduscape.analysis.grouping.communities import linked_groups, modular_groups
-from tests.builders import clique, network, networks, planted
+from moduscape.analysis.grouping.communities import linked_groups
+from tests.builders import clique, network, networks
 
 
 def plain_linkage(vectors, weights, resolution):
@@ -38,18 +37,3 @@ def test_ties_do_not_cost_a_round_for_each_node():
     groups = linked_groups(np.ones((200, 1)), adjacency, 0.2, lambda: rounds.append(1))
     assert not groups.any()
     assert len(rounds) < 40
-
-
-def test_modular_groups_are_the_planted_ones():
-    assert modular_groups(planted().network).tolist() == np.repeat([0, 10, 20, 30], 10).tolist()
-
-
-def test_modular_groups_come_near_the_optimum_of_the_karate_club():
-    graph = nx.karate_club_graph()
-    groups = modular_groups(network(graph.edges).network)
-    found = [np.flatnonzero(groups == group) for group in set(groups)]
-    assert nx.community.modularity(graph, found, weight=None) > 0.39
-
-
-def test_nodes_without_edges_stay_alone():
-    assert modular_groups(network([], isolated="abc").network).tolist() == [0, 1, 2]

@@ -37,19 +37,6 @@ def joined_in_rounds(
         low, high, weights = edges_of(sparse.csr_array((weights, ends), shape=(size, size)))
 
 
-def modular_groups(network: Sparse) -> Array:
-    """Groups with more weight inside than chance gives them, quickly and with no compiled code."""
-    strengths = network.sum(axis=1).astype(float)
-    total = strengths.sum()
-
-    def appeal(low: Array, high: Array, weights: Array) -> Array:
-        chance = strengths[low] * strengths[high] / total
-        # Relative to their size, or the largest groups would swallow the rest one a round.
-        return np.where(weights > chance, (weights - chance) / np.sqrt(chance), -np.inf)
-
-    return joined_in_rounds(network, [strengths], appeal)
-
-
 def linked_groups(
     vectors: Array, adjacency: Sparse, resolution: float, on_round: Callable[[], None]
 ) -> Array:
