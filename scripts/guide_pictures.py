@@ -41,7 +41,7 @@ def lecturer(page: Page, address: str) -> None:
 
 def tinkerer(page: Page, address: str) -> None:
     page.goto(f"{address}/cluster?example=cora&method=tgae")
-    button(page, "Train").click()
+    button(page, "Train").last.click()
     metric(page, "ACC").wait_for()
     _save(page, "training", 620, below=page.get_by_text("Losses", exact=True))
     page.goto(f"{address}/tune?example=mnist&method=hdhpa")
