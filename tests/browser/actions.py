@@ -24,7 +24,9 @@ def go_to(page, title):
 
 
 def button(page, name):
-    return page.get_by_role("button", name=name)
+    # A control's help is a button too, with the control's label in its name.
+    not_help = page.locator(':not([aria-label^="Help for"])')
+    return page.get_by_role("button", name=name).and_(not_help)
 
 
 def control(page, key):
