@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from scipy import sparse
 
+from benchmarks.attributed import read
 from benchmarks.common import options, peak_megabytes, print_table, timed
 from benchmarks.running import cluster
 from moduscape.analysis.scores.complex_scores import complex_scores, reference_for
@@ -185,7 +186,7 @@ def accuracy_rows(folder):
         yield accuracy(load_example(name), seeds=10)
     # These two had no part in choosing the defaults.
     for name in ("cora_ml", "dblp"):
-        yield accuracy(load_dataset(folder / "attributed" / f"{name}.npz"), seeds=10)
+        yield accuracy(read(folder, name), seeds=10)
 
 
 def complexes_rows(folder):

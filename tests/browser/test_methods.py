@@ -20,6 +20,9 @@ def test_tgae_trains_in_view_survives_a_refresh_and_is_left_for_other_settings(p
     choose_example(page, dashboard, "Cora")
     go_to(page, "Cluster")
     choose_method(page, "TGAE")
+    # Long enough to be watched.
+    drag(page, "tgae-epochs", 0.98)
+    settle(page)
     button(page, "Train").click()
     epoch = page.get_by_text(re.compile(r"nodes at epoch \d+"))
     first = epoch.inner_text()
@@ -29,6 +32,7 @@ def test_tgae_trains_in_view_survives_a_refresh_and_is_left_for_other_settings(p
     assert float(metric(page, "ACC").inner_text()) > 0.55
     expect(page.get_by_text(re.compile("^on (the CPU|cuda)"))).to_be_visible()
     expect(chart(page, "losses").locator(".annotation", has_text=re.compile("^2"))).to_be_visible()
+    expect(chart(page, "accuracy").locator(".legendtext", has_text="Untrained")).to_be_visible()
 
     score = metric(page, "ACC").inner_text()
     drag(page, "tgae-pretrain_epochs", 0.95)

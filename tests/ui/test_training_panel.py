@@ -86,6 +86,15 @@ def test_the_device_is_chosen_for_methods_that_train_and_shown_with_the_result(t
     assert scene_of(tab).request.device == "auto"
 
 
+def test_a_slider_tells_tiny_stops_apart(tab, visit):
+    load(tab, DATASETS["labelled"])
+    choose(tab, "tgae")
+    slider = widget(visit("cluster").select_slider, "tgae-epsilon")
+    assert slider.options[int(slider.proto.default[0])] == "1e-12"
+    slider.set_value(1e-14).run()
+    assert scene_of(tab).request.settings["epsilon"] == 1e-14
+
+
 def test_the_data_page_adds_and_removes_go_features(tab, visit):
     load(tab, DATASETS["proteins"])
     app = visit("data")

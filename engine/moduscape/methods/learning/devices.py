@@ -10,7 +10,7 @@ from moduscape.core.errors import LimitError, SettingsError
 
 
 def choose_device(wanted: Device) -> torch.device:
-    """Never Apple's GPU, which lacks the sparse products."""
+    """Never Apple's GPU, on which the sparse products have not been tried."""
     if wanted != "cpu" and torch.cuda.is_available():
         return torch.device("cuda")
     if wanted == "cuda":

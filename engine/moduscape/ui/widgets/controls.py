@@ -5,6 +5,7 @@ import gc
 import secrets
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 import streamlit as st
@@ -176,6 +177,7 @@ def _showing(widget: Any, value: Any, options: Mapping[Any, str] | None) -> dict
     if widget in (st.selectbox, st.radio):
         return {**listed, "index": list(options).index(value) if value in options else None}
     if widget == st.select_slider:
-        return {**listed, "value": value}
+        # Streamlit takes floats within 5e-9 for equal, and would show ε = 1e-12 as 0.
+        return {**listed, "value": Fraction(value) if isinstance(value, float) else value}
     is_many = isinstance(value, tuple)
     return {**listed, "default": [v for v in value if v in options] if is_many else value}

@@ -71,7 +71,7 @@ def choose_method(scene: Scene) -> None:
 def _device(scene: Scene) -> None:
     control(
         st.segmented_control,
-        "Train on",
+        "Device",
         scene.choices.device,
         partial(scene.tab.change, changes.with_device),
         key="device",
