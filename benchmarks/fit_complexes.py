@@ -1,4 +1,13 @@
-"""Fits the coefficients of `complexes`, by an evolution strategy that starts from those in use."""
+"""Fits the coefficients of `complexes`, by an evolution strategy that starts from those in use.
+
+It takes about five minutes. Its result was rounded, and the bar and the cost of an overlap were
+then set by the scores on the five published networks. The held-out networks were scored once, after
+that; their references are those of the fit.
+
+These did not raise F1 at an equal composite: discounting hubs as shared partners, scaling by each
+protein's affinity, several trees, growth from each protein, attaching every close outsider or loose
+protein, degree-corrected surprise, votes among similar candidates, and models that predict a match.
+"""
 
 import numpy as np
 
