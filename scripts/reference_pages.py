@@ -11,6 +11,7 @@ from moduscape import api
 from moduscape.api.editing import Editable
 from moduscape.cli.parser import COMMANDS, parsers
 from moduscape.methods.reference import methods_reference
+from moduscape.methods.registry import all_methods
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -31,7 +32,18 @@ _INTERNAL = {"findings"}
 
 def generated_pages() -> dict[Path, str]:
     reference = "\n".join([_HEAD, *_commands(), *_python(), ""])
-    return {DOCS / "reference.md": reference, DOCS / "settings.md": methods_reference()}
+    settings = "\n".join([*_settings(), ""])
+    return {DOCS / "reference.md": reference, DOCS / "settings.md": settings}
+
+
+def _settings() -> Iterator[str]:
+    """The baselines would double the page, for settings that few people change."""
+    baselines = [method for method in all_methods().values() if method.family == "Baselines"]
+    yield methods_reference(method for method in all_methods().values() if method not in baselines)
+    yield "## Baselines\n\n`moduscape methods` describes these too, in the same way.\n"
+    for method in baselines:
+        names = ", ".join(f"`{name}`" for name in method.settings.controls())
+        yield f"- **`{method.name}`** takes {names}."
 
 
 def _commands() -> Iterator[str]:

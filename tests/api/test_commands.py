@@ -7,6 +7,7 @@ import pytest
 import moduscape
 from moduscape.cli import main
 from moduscape.export.formats import dataset_bytes
+from moduscape.methods.registry import all_methods
 from tests.api.test_python import EDGES, EXOSOME, PROTEASOME
 
 
@@ -96,9 +97,10 @@ def test_bad_input_exits_with_2_and_one_message(command, capsys, line, cause):
     assert cause in err
 
 
-def test_the_settings_page_of_the_manual_is_current(command):
-    page = Path(__file__).parents[2] / "docs" / "settings.md"
-    assert page.read_text(encoding="utf-8") == command("methods").out, "moduscape methods > it"
+def test_methods_describes_every_setting_of_every_method(command):
+    sections = command("methods").out.split("\n## ")[1:]
+    for method, section in zip(all_methods().values(), sections, strict=True):
+        assert all(f"`{name}`" in section for name in (method.name, *method.settings.model_fields))
 
 
 def test_sweep_writes_a_row_a_run(command):

@@ -1,53 +1,39 @@
 """Every method's settings as Markdown, for `moduscape methods` and docs/settings.md."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from moduscape.core.method import Method
-from moduscape.core.settings import Settings
 from moduscape.methods.registry import all_methods
 
 _HEAD = """# Methods and their settings
 
-`moduscape methods` prints this page. Each setting is followed by its default and its range. Some
-defaults depend on the kind of data, as do some caveats; a run records those that applied.
+Some defaults depend on the kind of data; a run records the values that it used. Where a dataset has
+labels, `clusters` defaults to the number of classes.
+
+A method's caveats stand beside its scores and in its methods paragraph. Those that always hold are
+here. Others depend on the data, such as that its defaults were tuned on them.
 """
 
 
-def methods_reference() -> str:
-    # The baselines share most settings and caveats, which are spelt out under the first alone.
-    first_with: dict[str, str] = {}
-    sections = ["\n".join(_section(method, first_with)) for method in all_methods().values()]
-    return "\n".join([_HEAD, *sections])
+def methods_reference(methods: Iterable[Method] | None = None) -> str:
+    return "\n".join([_HEAD, *map(_section, methods or all_methods().values())])
 
 
-def _section(method: Method, first_with: dict[str, str]) -> Iterator[str]:
+def _section(method: Method) -> str:
     settings = method.settings
     presets = f" Presets: {', '.join(settings.presets)}." if settings.presets else ""
-    yield f"## `{method.name}`: {method.title}\n"
-    yield f"{method.summary} Takes: {', '.join(method.kinds)}.{presets}\n"
-    for caveat in method.caveats:
-        if isinstance(caveat, str):
-            first = first_with.setdefault(caveat, method.name)
-            yield f"{caveat}\n" if first == method.name else f"It shares `{first}`'s caveat.\n"
-
-    shared: dict[str, list[str]] = {}
+    lines = [
+        f"## `{method.name}`: {method.title}\n",
+        f"{method.summary} Takes: {', '.join(method.kinds)}.{presets}\n",
+        *(f"{caveat}\n" for caveat in method.caveats if isinstance(caveat, str)),
+        "| Setting | Default | Values | What it does |",
+        "|---|---|---|---|",
+    ]
     for name, control in settings.controls().items():
-        values, meaning = _values(settings, name), f"{control.label}. {control.help}"
-        default = settings.model_fields[name].default
-        stated = "empty" if default is None else default
-        first = first_with.setdefault(f"{name} {values} {meaning}", method.name)
-        if first == method.name:
-            yield f"- `{name}` ({stated}{values}): {meaning}"
-        else:
-            shared.setdefault(first, []).append(f"`{name}` ({stated})")
-    for first, names in shared.items():
-        yield f"- As for `{first}`: {', '.join(names)}."
-    yield ""
-
-
-def _values(settings: type[Settings], name: str) -> str:
-    if isinstance(settings.model_fields[name].default, bool):
-        return ""
-    low, high = settings.bounds(name)
-    span = f"{low:g}–{high:.10g}" if high is not None else f"from {low}"
-    return f"; {' or '.join(settings.choices(name)) or span}"
+        default, (low, high) = settings.model_fields[name].default, settings.bounds(name)
+        span = f"{low:g} to {high:.10g}" if high is not None else f"from {low}"
+        values = ", ".join(settings.choices(name)) or span
+        if isinstance(default, bool):
+            values = "True, False"
+        lines.append(f"| `{name}` | {default} | {values} | {control.label}. {control.help} |")
+    return "\n".join(lines) + "\n"
