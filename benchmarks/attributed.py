@@ -3,30 +3,19 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from benchmarks import tgae
 from benchmarks.common import options, peak_megabytes, print_table, timed
+from benchmarks.inputs import read_attributed
 from benchmarks.running import cluster
 from moduscape.analysis.scores.label_scores import label_scores
-from moduscape.core.arrays import canonical, edges_of, symmetric_adjacency
+from moduscape.core.arrays import edges_of, symmetric_adjacency
 from moduscape.core.context import Context
-from moduscape.core.dataset import Dataset
 from moduscape.data.examples import load_example
 
 
 def run(dataset, seed=0, **chosen):
     return timed(lambda: cluster(dataset, "auto", Context(seed, "cpu"), **chosen))
-
-
-def read(folder, name):
-    arrays = np.load(folder / "attributed" / f"{name}.npz")
-    parts = arrays["x_data"], arrays["x_indices"], arrays["x_indptr"]
-    features = canonical(sparse.csr_array(parts, arrays["x_shape"], np.float32))
-    size, edges = features.shape[0], arrays["edges"]
-    adjacency = symmetric_adjacency(size, *edges, np.ones(edges.shape[1]))
-    names, labels = (tuple(map(str, numbers)) for numbers in (range(size), arrays["y"]))
-    return Dataset(name, "network", names, adjacency, features, labels=labels)
 
 
 def accuracy(dataset, seeds):
@@ -92,7 +81,7 @@ def beside_dense(dataset):
 def main():
     folder = options(__doc__, needs_data=True).parse_args().data
     cora, *others = map(load_example, ("cora", "citeseer", "pubmed"))
-    others += [read(folder, name) for name in ("cora_ml", "dblp")]
+    others += [read_attributed(folder, name) for name in ("cora_ml", "dblp")]
     print_table(accuracy(dataset, seeds=10) for dataset in (cora, *others))
     print_table(accuracy(dataset, seeds=3) for dataset in altered(cora))
     print_table(map(growth, (10_000, 100_000)))

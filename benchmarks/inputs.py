@@ -1,12 +1,13 @@
-"""The five networks on which everything is timed, as files."""
+"""The five networks on which everything is timed, and the citation graphs."""
 
 import gzip
 import shutil
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from moduscape.core.arrays import edges_of, symmetric_adjacency
+from moduscape.core.arrays import canonical, edges_of, symmetric_adjacency
 from moduscape.core.dataset import Dataset
 
 HURI, STRING = "human/huri.tsv.gz", "human/string700_corum_proteins.tsv.gz"
@@ -74,3 +75,13 @@ def write_inputs(data, folder):
         write_network(dataset, files[title])
         write_terms(dataset, files[title].with_suffix(".gmt"))
     return files
+
+
+def read_attributed(folder, name):
+    arrays = np.load(folder / "attributed" / f"{name}.npz")
+    parts = arrays["x_data"], arrays["x_indices"], arrays["x_indptr"]
+    features = canonical(sparse.csr_array(parts, arrays["x_shape"], np.float32))
+    size, edges = features.shape[0], arrays["edges"]
+    adjacency = symmetric_adjacency(size, *edges, np.ones(edges.shape[1]))
+    names, labels = (tuple(map(str, numbers)) for numbers in (range(size), arrays["y"]))
+    return Dataset(name, "network", names, adjacency, features, labels=labels)

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from scipy import sparse
 
-from benchmarks.attributed import read
 from benchmarks.common import options, peak_megabytes, print_table, timed
+from benchmarks.inputs import read_attributed
 from benchmarks.running import cluster
 from moduscape.analysis.scores.complex_scores import complex_scores, reference_for
 from moduscape.analysis.scores.label_scores import label_scores
@@ -186,7 +186,7 @@ def accuracy_rows(folder):
         yield accuracy(load_example(name), seeds=10)
     # These two had no part in choosing the defaults.
     for name in ("cora_ml", "dblp"):
-        yield accuracy(read(folder, name), seeds=10)
+        yield accuracy(read_attributed(folder, name), seeds=10)
 
 
 def complexes_rows(folder):

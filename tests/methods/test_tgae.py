@@ -18,6 +18,7 @@ from moduscape.core.errors import Cancelled, InputError, NeedsWorker, SettingsEr
 from moduscape.data.examples import load_example
 from moduscape.methods.tgae import METHOD, stages
 from moduscape.methods.tgae.settings import TgaeSettings
+from moduscape.runs.run import Request
 from tests.builders import clique, named_clusters, network, networks, planted, run
 
 QUICK = {"pretrain_epochs": 6, "epochs": 4, "hidden_width": 32}
@@ -80,6 +81,14 @@ def test_the_groups_before_training_are_those_of_a_run_without_epochs():
     before = Clustering(membership_of_labels(trained.detail(Untrained).groups))
     assert named_clusters(dataset, before) == named_clusters(dataset, idle)
     assert named_clusters(dataset, before) != named_clusters(dataset, trained)
+
+
+def test_a_stored_run_from_before_a_setting_is_restated_without_it():
+    request = Request.of(attributed(), "tgae")
+    earlier = {name: value for name, value in request.settings.items() if name != "feature_weight"}
+    stored = replace(request, settings=earlier)
+    assert stored.changed == {"feature_weight": 0}
+    assert stored.restated().settings == earlier | stored.changed
 
 
 def test_features_without_a_count_get_one_and_say_so():
