@@ -78,7 +78,8 @@ def _python() -> Iterator[str]:
 
 def _entry(name: str, member: Any) -> str:
     """Its signature without types, and its docstring's first sentence."""
-    described = inspect.isfunction(member) or isinstance(member, property)
+    # A field's default has only its type's docstring.
+    described = hasattr(member, "__get__")
     summary = re.split(r"(?<=\.)\s", (described and member.__doc__) or "")[0]
     if inspect.isfunction(member):
         signature = inspect.signature(member, annotation_format=annotationlib.Format.STRING)
