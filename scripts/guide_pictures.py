@@ -27,7 +27,7 @@ def biologist(page: Page, address: str) -> None:
     button(page, "Invented pull-downs").click()
     drawing(page, "experiment").wait_for()
     _save(page, "findings", 600)
-    _save(page, "editing", 690, below=page.get_by_role("heading", name="The figure"))
+    _save(page, "editing", 670, below=page.get_by_role("heading", name="The figure"))
 
 
 def lecturer(page: Page, address: str) -> None:
