@@ -41,9 +41,11 @@ def _settings() -> Iterator[str]:
     baselines = [method for method in all_methods().values() if method.family == "Baselines"]
     yield methods_reference(method for method in all_methods().values() if method not in baselines)
     yield "## Baselines\n\n`moduscape methods` describes these too, in the same way.\n"
+    by_settings: dict[str, list[str]] = {}
     for method in baselines:
         names = ", ".join(f"`{name}`" for name in method.settings.controls())
-        yield f"- **`{method.name}`** takes {names}."
+        by_settings.setdefault(names, []).append(f"**`{method.name}`**")
+    yield from (f"- {', '.join(methods)}: {names}" for names, methods in by_settings.items())
 
 
 def _commands() -> Iterator[str]:

@@ -10,8 +10,7 @@ _HEAD = """# Methods and their settings
 Some defaults depend on the kind of data; a run records the values that it used. Where a dataset has
 labels, `clusters` defaults to the number of classes.
 
-A method's caveats stand beside its scores and in its methods paragraph. Those that always hold are
-here. Others depend on the data, such as that its defaults were tuned on them.
+The caveats here always hold; a run adds those that depend on its data.
 """
 
 
