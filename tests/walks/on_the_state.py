@@ -62,11 +62,15 @@ class Walk:
         tab.follow(link)
         return tab
 
-    def run(self, steps):
+    def run(self, steps, experiments=0):
+        """Goes on, for as long again at most, until it has compared this many experiments."""
         actions = [getattr(self, name) for name in dir(self) if name.startswith("do_")]
         weights = [0.1 if action == self.do_restart else 1 for action in actions]
         try:
-            for step, action in enumerate(self.dice.choices(actions, weights, k=steps)):
+            planned = (a for _ in range(2) for a in self.dice.choices(actions, weights, k=steps))
+            for step, action in enumerate(planned):
+                if step >= steps and self.done["experiments compared"] >= experiments:
+                    break
                 before = scene_of(self.tab).choices
                 try:
                     action()
