@@ -1,5 +1,7 @@
 """Each button that fetches something, against the imitations of the services."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.actions import button, choose, enter, go_to, metric, settle
@@ -72,5 +74,6 @@ def test_a_yeast_network_is_fetched_only_when_chosen_and_checked(page, dashboard
     expect(page.get_by_test_id("stAlert")).to_contain_text("Collins")
     expect(page.get_by_role("heading", name="Human network")).to_be_visible()
     page.get_by_text("Krogan core yeast network").click()
-    expect(page.get_by_test_id("stAlert")).to_contain_text("Krogan")
+    # As a list, so that it waits for the earlier alert to go.
+    expect(page.get_by_test_id("stAlert")).to_have_text([re.compile("Krogan")])
     expect(page.get_by_role("radio", name="Human network")).to_be_checked()
