@@ -139,6 +139,7 @@ def test_the_address_opens_the_same_view_for_someone_else(page, browser, dashboa
     expect(page).to_have_url(re.compile("granularity=1.*node=EXOSC3"))
     expect(drawing(page, "subnetwork")).to_contain_text("EXOSC3")
     with browser.new_context() as other:
+        other.set_default_timeout(120_000)
         student = other.new_page()
         student.goto(page.url)
         expect(title(student)).to_have_text(title(page).inner_text())

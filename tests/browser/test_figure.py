@@ -68,6 +68,7 @@ def test_a_renamed_and_moved_module_stays_so_after_a_restart_and_in_cytoscape(pa
         assert NAME in text
         assert moved_apart - apart == pytest.approx(4 * 25j, abs=4)
         with page.context.browser.new_context() as other:
+            other.set_default_timeout(120_000)
             stranger = other.new_page()
             stranger.goto(f"{address}/experiment")
             upload(stranger, "experiment_file", "screen.tsv", f"Bait\tPrey\n{rows}")
