@@ -160,7 +160,8 @@ EXPERIMENTS = {
     "sizes": Experiment(
         "TGAE, Tables 4 and 5: sizes and run times",
         "The paper's kilobytes are shown as parameters of four bytes. Its seconds are for 100 "
-        "epochs of each stage on its own machine; ours are for a run with the defaults.",
+        "epochs of each stage on its own machine; ours are for a run with the defaults, "
+        "which give TGAE a far smaller model.",
         _CITATIONS,
         ("daegc", "tgae"),
         ("seconds", "parameters"),
