@@ -58,6 +58,11 @@ def canonical(matrix: Any) -> Sparse:
     return result
 
 
+def with_values(matrix: Sparse, values: Array) -> Sparse:
+    """The same entries, holding these values."""
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
 def row_of_entries(matrix: Sparse) -> Array:
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), row_sizes(matrix))
 

@@ -6,10 +6,10 @@ import numpy as np
 from scipy import sparse
 from scipy.special import ndtri
 
-from moduscape.core.arrays import Array, Sparse, by_row, row_of_entries, row_sizes
+from moduscape.core.arrays import Array, Sparse, by_row, row_of_entries, row_sizes, with_values
 from moduscape.core.thinning import Noise
 from moduscape.data.dense.evidence import rungs_for
-from moduscape.data.dense.ranks import ranked, with_values
+from moduscape.data.dense.ranks import ranked
 
 # The shares of a node's weights at which their shape is measured, below any module.
 _SHARES = np.array([0.3, 0.7])

@@ -1,17 +1,12 @@
 """Each edge's place among the edges of its node."""
 
 import numpy as np
-from scipy import sparse
 
-from moduscape.core.arrays import Array, Sparse, by_row
+from moduscape.core.arrays import Array, Sparse, by_row, with_values
 
 # A node's level and spread are read from at least this many weights, or taken as the usual ones.
 _FEWEST_WEIGHTS = 8
 _SAMPLE = 100_000
-
-
-def with_values(network: Sparse, values: Array) -> Sparse:
-    return sparse.csr_array((values, network.indices, network.indptr), network.shape)
 
 
 def sample_of(network: Sparse) -> Array:

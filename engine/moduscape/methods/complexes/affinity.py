@@ -2,9 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from moduscape.core.arrays import Array, Sparse, row_of_entries
+from moduscape.core.arrays import Array, Sparse, row_of_entries, with_values
 from moduscape.core.compiled.partners import shared_partners
 
 
@@ -15,7 +14,7 @@ def confidences(network: Sparse) -> Sparse:
     level, _ = pd.factorize(levels, sort=True)
     counts = np.bincount(level)
     ranks = (np.cumsum(counts) - counts / 2) / network.nnz
-    return _with_values(network, ((1 + ranks**2) / 2)[level])
+    return with_values(network, ((1 + ranks**2) / 2)[level])
 
 
 def affinities(confidence: Sparse) -> Sparse:
@@ -23,8 +22,8 @@ def affinities(confidence: Sparse) -> Sparse:
 
     The rows are weighted by a first round of cosines, so that a stray partner counts for little.
     """
-    trusted = _with_values(confidence, confidence.data * cosines(confidence))
-    return _with_values(confidence, confidence.data**2 * cosines(trusted))
+    trusted = with_values(confidence, confidence.data * cosines(confidence))
+    return with_values(confidence, confidence.data**2 * cosines(trusted))
 
 
 def cosines(network: Sparse) -> Array:
@@ -37,7 +36,3 @@ def cosines(network: Sparse) -> Array:
     squared_lengths += squared_lengths.sum() / max(1, np.count_nonzero(own)) / 10
     similarities: Array = products / np.sqrt(squared_lengths[a] * squared_lengths[b])
     return similarities
-
-
-def _with_values(network: Sparse, values: Array) -> Sparse:
-    return sparse.csr_array((values, network.indices, network.indptr), shape=network.shape)
